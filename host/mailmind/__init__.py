@@ -1,0 +1,8 @@
+"""MailMind learns how you file mail, on your own machine."""
+
+import os
+
+__version__ = "0.1.0"
+
+# Our matrices are small. Worker threads would only spin on cores that Thunderbird needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

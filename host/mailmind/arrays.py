@@ -1,0 +1,22 @@
+"""Array types and helpers that several packages share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Flags = NDArray[np.bool_]
+
+
+def run_starts(ordered: Ints) -> Ints:
+    """Where each run of equal values begins: [4, 4, 7] gives [0, 2]."""
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return np.flatnonzero(first)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several ranges end to end: starts [5, 0] with lengths [2, 1] give [5, 6, 0]."""
+    joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    joined += np.arange(len(joined))
+    return joined

@@ -1,0 +1,27 @@
+"""Failures that a user can mend. docs/protocol.md lists the codes, which are only ever added to."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    BAD_FRAME = "bad_frame"
+    FRAME_TOO_LARGE = "frame_too_large"
+    BAD_REQUEST = "bad_request"
+    UNKNOWN_ACTION = "unknown_action"
+    HANDSHAKE_REQUIRED = "handshake_required"
+    PROTOCOL_MISMATCH = "protocol_mismatch"
+    UNKNOWN_FOLDER = "unknown_folder"
+    NOT_MAIL = "not_mail"
+    STORE_TOO_NEW = "store_too_new"
+    STORE_FAILED = "store_failed"
+    REPLY_TOO_LARGE = "reply_too_large"
+    INTERNAL = "internal"
+    INSTALL_FAILED = "install_failed"
+
+
+class MailMindError(Exception):
+    """The message names the cause and the next step, and never quotes mail."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,1 @@
+"""From raw mail to the features that MailMind learns."""

@@ -1,0 +1,44 @@
+"""Mail addresses and their parts."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from publicsuffixlist import PublicSuffixList
+
+MAX_ADDRESS = 254  # RFC 5321, 4.5.3.1.3
+
+
+class AddressParts(NamedTuple):
+    user: str
+    host: str
+    domain: str
+    country: str
+
+
+def normalize_address(address: str) -> str:
+    return address[:MAX_ADDRESS].strip("'<> \t").lower()
+
+
+def split_address(address: str) -> AddressParts:
+    """`jo@mail.shop.co.uk` is user `jo`, host `mail`, domain `shop` and country `co.uk`."""
+    user, at, server = address.rpartition("@")
+    return AddressParts(user, *_split_server(server)) if at else AddressParts(address, "", "", "")
+
+
+def organization(address: str) -> str:
+    """`jo@mail.shop.co.uk` belongs to `shop.co.uk`."""
+    parts = split_address(address)
+    return f"{parts.domain}.{parts.country}".strip(".")
+
+
+@lru_cache(maxsize=1 << 15)
+def _split_server(server: str) -> tuple[str, str, str]:
+    country = _suffixes().publicsuffix(server) or ""
+    host, _, domain = server.removesuffix(country).rstrip(".").rpartition(".")
+    return host, domain, country
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    # Without the list's private section, all of a hosting provider's customers share one country.
+    return PublicSuffixList(only_icann=True)

@@ -1,0 +1,97 @@
+"""Finds and hashes the words of many texts at once, with no Python loop over words."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mailmind.arrays import Flags, Ints
+
+# Shorter words say nothing, and longer ones are encoded data or tracking links.
+_SHORTEST, _LONGEST = 2, 30
+
+_GAP, _LETTER, _UNSPACED = 0, 1, 2
+# Thai and Lao, Myanmar, Khmer, kana, and the Han blocks are written without spaces.
+_UNSPACED_SCRIPTS = (
+    (0x0E00, 0x0F00),
+    (0x1000, 0x10A0),
+    (0x1780, 0x1800),
+    (0x3040, 0x3100),
+    (0x3400, 0xA000),
+    (0xF900, 0xFB00),
+)
+_BASE = 0x9E3779B1  # any odd number will do: it has an inverse modulo 2**32
+
+
+class Words(NamedTuple):
+    """One entry per word. Positions count characters of `folded`, the texts joined."""
+
+    hashes: NDArray[np.uint32]
+    text_numbers: Ints
+    starts: Ints
+    ends: Ints
+    folded: str
+
+    def spelling(self, word: int) -> str:
+        return self.folded[self.starts[word] : self.ends[word]]
+
+
+def fold(text: str) -> str:
+    """One spelling for upper and lower case, and for composed and decomposed accents."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def find_words(texts: Sequence[str]) -> Words:
+    """Words are runs of letters and digits. Text without spaces gives each pair of characters."""
+    folded = [fold(text) for text in texts]
+    joined = " ".join(["", *folded, ""])
+    characters = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
+    classes = _character_classes().take(characters, mode="clip")
+
+    starts, ends = _runs(classes == _LETTER)
+    sensible = (ends - starts >= _SHORTEST) & (ends - starts <= _LONGEST)
+    unspaced = classes == _UNSPACED
+    pairs = np.flatnonzero(unspaced[:-1] & unspaced[1:])
+    starts = np.concatenate([starts[sensible], pairs])
+    ends = np.concatenate([ends[sensible], pairs + 2])
+
+    text_ends = np.cumsum([len(text) + 1 for text in folded])
+    return Words(_hashes(characters, starts, ends), np.searchsorted(text_ends, starts), starts, ends, joined)
+
+
+def scramble(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Spread every input bit over the result, so that a hash can be shortened."""
+    values = (values ^ (values >> 16)) * np.uint32(0x85EBCA6B)
+    values = (values ^ (values >> 13)) * np.uint32(0xC2B2AE35)
+    return values ^ (values >> 16)
+
+
+def _runs(inside: Flags) -> tuple[Ints, Ints]:
+    edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
+    return edges[0::2], edges[1::2]
+
+
+def _hashes(characters: NDArray[np.uint32], starts: Ints, ends: Ints) -> NDArray[np.uint32]:
+    """A polynomial hash of each span, as a difference of running sums shifted back to its start."""
+    powers, inverses = _powers(len(characters).bit_length())
+    sums = np.cumsum(characters * powers[: len(characters)], dtype=np.uint32)
+    return scramble((sums[ends - 1] - sums[starts - 1]) * inverses[starts])
+
+
+@cache
+def _powers(bits: int) -> NDArray[np.uint32]:
+    bases = np.array([[_BASE], [pow(_BASE, -1, 1 << 32)]], np.uint32)
+    return np.cumprod(np.broadcast_to(bases, (2, 1 << bits)), axis=1, dtype=np.uint32)
+
+
+@cache
+def _character_classes() -> NDArray[np.uint8]:
+    # Marks belong to words: Hindi and Thai write vowels with them. Variation selectors follow emoji.
+    letters = [unicodedata.category(chr(point))[0] in "LNM" for point in range(0xFE00)]
+    classes = np.array([*letters, _GAP], np.uint8)
+    for first, stop in _UNSPACED_SCRIPTS:
+        classes[first:stop] *= _UNSPACED
+    return classes
