@@ -16,6 +16,7 @@ class Code(StrEnum):
     STORE_FAILED = "store_failed"
     REPLY_TOO_LARGE = "reply_too_large"
     INTERNAL = "internal"
+    BAD_SETTINGS = "bad_settings"
     INSTALL_FAILED = "install_failed"
 
 

@@ -19,6 +19,12 @@ def normalize_address(address: str) -> str:
     return address[:MAX_ADDRESS].strip("'<> \t").lower()
 
 
+def without_tag(address: str) -> str:
+    """`jo+shop@example.org` is `jo@example.org` (RFC 5233)."""
+    user, at, server = address.partition("@")
+    return (user.partition("+")[0] or user) + at + server if "+" in user else address
+
+
 def split_address(address: str) -> AddressParts:
     """`jo@mail.shop.co.uk` is user `jo`, host `mail`, domain `shop` and country `co.uk`."""
     user, at, server = address.rpartition("@")

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from mailmind.errors import Code, MailMindError
 from mailmind.mail.message import MAX_BYTES
 
 # A separator is followed by a header, which tells it from an unescaped sentence that begins with "From".
@@ -26,7 +25,7 @@ class MailFolder:
 
     def messages(self) -> Iterator[bytes]:
         for file in self.files:
-            yield from read_messages(file)
+            yield from filter(None, read_messages(file))
 
 
 def find_folders(root: Path) -> list[MailFolder]:
@@ -46,7 +45,7 @@ def find_folders(root: Path) -> list[MailFolder]:
                 path = _folder_path(place[:-1]) or "Inbox"
             elif name.lower().endswith(".eml"):
                 path = _folder_path(place) or _readable(root.resolve().name)
-            elif _is_mbox(file):
+            elif _is_mbox(file) or _is_empty_folder(file):
                 path = _folder_path((*place, name.removesuffix(".mbox")))
             else:
                 continue
@@ -72,17 +71,13 @@ def read_messages(file: Path) -> Iterator[bytes]:
                 start = following
 
 
-def require_folders(root: Path) -> list[MailFolder]:
-    if folders := find_folders(root):
-        return folders
-    raise MailMindError(
-        Code.NOT_MAIL, f"{root} holds no mail folders. Name a directory of mbox files, Maildirs or .eml files."
-    )
-
-
 def _is_mbox(file: Path) -> bool:
     with file.open("rb") as stream:
         return stream.read(8).removeprefix(codecs.BOM_UTF8).startswith(b"From ")
+
+
+def _is_empty_folder(file: Path) -> bool:
+    return file.stat().st_size == 0 and file.with_name(f"{file.name}.msf").exists()
 
 
 def _is_expunged(raw: bytes) -> bool:

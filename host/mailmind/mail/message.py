@@ -23,9 +23,7 @@ _DISPLAY_TEXT = re.compile(r'"[^"]*"(?!@)|\([^()]*\)')
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _MAIL_HEADERS = frozenset({"from", "to", "subject", "date", "message-id", "content-type", "received"})
 _INLINE_PGP = "-----BEGIN PGP MESSAGE-----"
-_ENCRYPTED_TYPES = frozenset(
-    {"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
-)
+_ENCRYPTED_TYPES = frozenset({"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +55,8 @@ def parse_message(raw: bytes) -> Message:
     attachments = [part.filename[:MAX_HEADER] for part in mail.attachments if part.filename]
     senders = _addresses([mail.from_] if mail.from_ else [], headers.get("from", ""))
     recipients = _addresses(mail.to, headers.get("to", "")) + _addresses(mail.cc, headers.get("cc", ""))
+    # These name the address that received the message, when it came by Bcc, an alias or a list.
+    recipients += _addresses([], headers.get("x-original-to") or headers.get("delivered-to", ""))
     references = _BRACKETED.findall(headers.get("references", "") + headers.get("in-reply-to", ""))
     return Message(
         message_id=_identifier(headers.get("message-id", "")),

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from mailmind.arrays import Flags, Ints
 
-# Shorter words say nothing, and longer ones are encoded data or tracking links.
+# Single letters say nothing, though single digits do. Longer words are encoded data or tracking links.
 _SHORTEST, _LONGEST = 2, 30
+_STEM = 5
 
 _GAP, _LETTER, _UNSPACED = 0, 1, 2
 # Thai and Lao, Myanmar, Khmer, kana, and the Han blocks are written without spaces.
@@ -30,13 +31,14 @@ class Words(NamedTuple):
     """One entry per word. Positions count characters of `folded`, the texts joined."""
 
     hashes: NDArray[np.uint32]
+    stems: NDArray[np.uint32]
+    """Hashes of the first letters, which join most inflections in most languages. Numbers stay whole."""
     text_numbers: Ints
     starts: Ints
     ends: Ints
     folded: str
-
-    def spelling(self, word: int) -> str:
-        return self.folded[self.starts[word] : self.ends[word]]
+    text_starts: Ints
+    """One entry per text."""
 
 
 def fold(text: str) -> str:
@@ -52,21 +54,26 @@ def find_words(texts: Sequence[str]) -> Words:
     classes = _character_classes().take(characters, mode="clip")
 
     starts, ends = _runs(classes == _LETTER)
-    sensible = (ends - starts >= _SHORTEST) & (ends - starts <= _LONGEST)
+    numeric = characters[starts] <= ord("9")
+    sensible = ((ends - starts >= _SHORTEST) | numeric) & (ends - starts <= _LONGEST)
     unspaced = classes == _UNSPACED
     pairs = np.flatnonzero(unspaced[:-1] & unspaced[1:])
     starts = np.concatenate([starts[sensible], pairs])
     ends = np.concatenate([ends[sensible], pairs + 2])
 
-    text_ends = np.cumsum([len(text) + 1 for text in folded])
-    return Words(_hashes(characters, starts, ends), np.searchsorted(text_ends, starts), starts, ends, joined)
+    text_starts = np.cumsum([1, *(len(text) + 1 for text in folded)])
+    text_numbers = np.searchsorted(text_starts, starts, "right") - 1
+    stem_ends = np.where(characters[starts] <= ord("9"), ends, np.minimum(ends, starts + _STEM))
+    hashes, stems = _hashes(characters, starts, np.array([ends, stem_ends]))
+    return Words(hashes, stems, text_numbers, starts, ends, joined, text_starts[:-1])
 
 
 def scramble(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """Spread every input bit over the result, so that a hash can be shortened."""
     values = (values ^ (values >> 16)) * np.uint32(0x85EBCA6B)
     values = (values ^ (values >> 13)) * np.uint32(0xC2B2AE35)
-    return values ^ (values >> 16)
+    values ^= values >> 16
+    return values
 
 
 def _runs(inside: Flags) -> tuple[Ints, Ints]:

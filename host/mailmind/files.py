@@ -1,0 +1,32 @@
+"""Writing a file so that a reader, or a crash, finds the old one or the new one and nothing between."""
+
+import glob
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+_ABANDONED_SECONDS = 600
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
+    """The new file is private to the user."""
+    prefix = f"{file.name}.partial-"
+    # A process that was killed while writing leaves its file behind.
+    for leftover in file.parent.glob(f"{glob.escape(prefix)}*"):
+        with suppress(FileNotFoundError):
+            if leftover.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                leftover.unlink()
+    descriptor, name = tempfile.mkstemp(prefix=prefix, dir=file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(descriptor)
+        Path(name).replace(file)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Ranking folders for a message. Nothing here does I/O."""

@@ -1,0 +1,28 @@
+"""The folders that may be suggested, and whose they are."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mailmind.arrays import Flags
+from mailmind.folders.evidence.names import FolderNames
+from mailmind.folders.folder import Folder
+from mailmind.mail.address import without_tag
+
+
+class Destinations:
+    def __init__(self, folders: Mapping[int, Folder], own_addresses: Mapping[str, Sequence[str]]) -> None:
+        self.folders = folders
+        self.own_addresses = own_addresses
+        self.me = frozenset(without_tag(address) for addresses in own_addresses.values() for address in addresses)
+        self.ids = {folder.key: id_ for id_, folder in folders.items()}
+        self.names = FolderNames({id_: folder.path for id_, folder in folders.items()})
+        self.exists = np.zeros(max(folders, default=0) + 1, bool)
+        self.exists[list(folders)] = True
+
+    def other_than(self, key: str | None) -> Flags:
+        """A flag for each folder id."""
+        allowed = self.exists.copy()
+        if key in self.ids:
+            allowed[self.ids[key]] = False
+        return allowed

@@ -1,0 +1,61 @@
+"""Evidence from earlier mail that shares something whole with the message, such as its sender."""
+
+import numpy as np
+
+from mailmind.arrays import Ints
+from mailmind.folders.evidence.query import Columns, Query, closeness
+from mailmind.folders.evidence.source import Source
+from mailmind.mail.address import without_tag
+from mailmind.mail.features import Features, Kind, Terms, term
+
+# A group is its rows nearest in time. Older ones would only slow the answer.
+_MAX_GROUP = 2000
+
+
+def correspondent(features: Features, me: frozenset[str]) -> str:
+    """The other party: the sender, or for the user's own mail the first recipient."""
+    addresses = map(without_tag, (features.sender, *features.recipients))
+    return next((address for address in addresses if address not in me), without_tag(features.sender))
+
+
+def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
+    features = query.features
+
+    def rows_with(terms: Terms) -> Ints:
+        rows = query.search(terms, budget=2 * len(query.history.ids)).rows
+        return np.unique(rows) if len(terms) > 1 else rows
+
+    def sharing(kind: Kind) -> Ints:
+        return rows_with(features.terms[query.kinds == kind])
+
+    other = correspondent(features, me)
+    involved = rows_with(np.array([term(Kind.PARTICIPANT, other)], np.uint32))
+    own = other != without_tag(features.sender)
+    return {
+        Source.CONVERSATION: sharing(Kind.THREAD),
+        Source.TOPIC: sharing(Kind.TOPIC),
+        Source.SENDER: involved if own else sharing(Kind.SENDER),
+        Source.AUDIENCE: sharing(Kind.AUDIENCE),
+        Source.CORRESPONDENT: involved,
+        Source.ORGANIZATION: involved if own else sharing(Kind.ORGANIZATION),
+    }
+
+
+def group_columns(query: Query, rows: Ints) -> Columns:
+    counts = query.total(query.history.folders[rows])
+    yield "share", counts / (len(rows) + 0.5)
+    # Capped, because the ranker has never seen larger groups and would extrapolate.
+    yield "count", np.log1p(counts.clip(max=300))
+    yield "total", query.everywhere(np.log1p(min(len(rows), 300)))
+
+    ages = query.ages(rows)
+    if len(rows) > _MAX_GROUP:
+        nearest = np.argpartition(ages, _MAX_GROUP)[:_MAX_GROUP]
+        rows, ages = rows[nearest], ages[nearest]
+    folders = query.history.folders[rows]
+    nearer = np.searchsorted(np.sort(ages), ages)
+    yield "latest", query.best(folders, 1 / (1 + nearer))
+    for name, weights in (("recent_share", 0.7 ** nearer.clip(max=100)), ("decayed_share", 1 / (ages + 20))):
+        yield name, query.total(folders, weights) / (weights.sum() + 1e-3)
+    yield "freshness", query.best(folders, closeness(ages / 5))
+    yield "days", query.best(folders, closeness(query.days(rows)))

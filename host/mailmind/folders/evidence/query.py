@@ -1,0 +1,66 @@
+"""One message held against the history: what all kinds of evidence start from."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mailmind.arrays import Flags, Floats, Ints
+from mailmind.folders.history import FORGOTTEN, History
+from mailmind.folders.index import Hits
+from mailmind.mail.features import HASH_BITS, Features, Terms
+
+Columns = Iterator[tuple[str, Floats]]
+"""Named values, each with an entry for every folder id."""
+
+_DAY = 86_400
+
+
+class Query:
+    def __init__(self, history: History, features: Features, allowed: Flags) -> None:
+        """`allowed` marks the folder ids that may be suggested. Mail in other folders is left out."""
+        self.history, self.features = history, features
+        self.timeline = history.timeline
+        self.folder_count = len(allowed)
+        self.sizes = history.folder_sizes(len(allowed)) * allowed
+        self.kinds = features.terms >> HASH_BITS
+        dates = self.timeline.dates
+        self._date = features.date or (int(dates[-1]) if len(dates) else 0)
+        self.place = int(np.searchsorted(dates, self._date, "right"))
+        # The extra entry serves FORGOTTEN, and folders newer than `allowed`.
+        self._allowed: Flags = np.append(allowed, False)
+
+    def usable(self, rows: Ints) -> Flags:
+        return np.take(self._allowed, self.history.folders[rows].clip(FORGOTTEN, self.folder_count))
+
+    def search(self, terms: Terms, budget: int) -> Hits:
+        hits = self.history.index.search(terms, budget)
+        kept = self.usable(hits.rows)
+        return Hits(hits.terms[kept], hits.rows[kept])
+
+    def ages(self, rows: Ints) -> Floats:
+        """Counted in filings, so that age means the same in a busy mailbox and a quiet one.
+
+        Mail after the message counts like mail before it: an old message is filed as its own time was.
+        """
+        ages: Floats = np.abs(self.place - 0.5 - self.timeline.places[rows])
+        return ages
+
+    def days(self, rows: Ints) -> Floats:
+        return np.abs(self._date - self.history.dates[rows]) / _DAY
+
+    def total(self, folders: Ints, values: Floats | None = None) -> Floats:
+        return np.bincount(folders, values, self.folder_count).astype(float, copy=False)
+
+    def best(self, folders: Ints, values: Floats) -> Floats:
+        best = np.zeros(self.folder_count)
+        np.maximum.at(best, folders, values)
+        return best
+
+    def everywhere(self, value: float) -> Floats:
+        return np.full(self.folder_count, value, float)
+
+
+def closeness(distance: Floats) -> Floats:
+    """1 at no distance, falling slowly, so that 0 can stand for "never"."""
+    near: Floats = 1 / (1 + np.log1p(distance))
+    return near

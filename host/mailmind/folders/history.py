@@ -1,0 +1,119 @@
+"""Every filing the user has made, as columns that a query can read quickly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mailmind.arrays import Ints, run_starts
+from mailmind.folders.index import Index
+from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind
+
+FORGOTTEN = -1
+_KIND_STARTS = np.arange(len(Kind) + 1, dtype=np.uint32) << HASH_BITS
+
+
+class Filing(NamedTuple):
+    """One message in one folder."""
+
+    id: int
+    folder: int
+    features: Features
+
+
+class Timeline(NamedTuple):
+    """The filings by date. A filing's place is the number of older ones."""
+
+    rows: Ints
+    dates: Ints
+    places: Ints
+    """By row."""
+    folder_sizes: Ints
+
+
+def _no_rows() -> Ints:
+    return np.zeros(0, int)
+
+
+@dataclass(frozen=True)
+class History:
+    """One row per filing. A forgotten filing keeps its row, in no folder, until `compacted`."""
+
+    ids: Ints = field(default_factory=_no_rows)
+    folders: Ints = field(default_factory=_no_rows)
+    dates: Ints = field(default_factory=_no_rows)
+    bag_sizes: Ints = field(default_factory=lambda: np.zeros((len(BAG_KINDS), 0), np.uint16))
+    senders: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
+    topics: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
+    by_date: Ints = field(default_factory=_no_rows)
+    """Row numbers."""
+    index: Index = field(default_factory=Index)
+
+    def learn(self, filings: Sequence[Filing]) -> "History":
+        if not filings:
+            return self
+        terms = [filing.features.terms for filing in filings]
+        starts = np.array([row.searchsorted(_KIND_STARTS) for row in terms])
+        sizes = np.diff(starts).T
+
+        def only(kind: Kind) -> Ints:
+            """Each filing's one term of the kind, or 0."""
+            found = zip(terms, starts[:, kind].tolist(), sizes[kind].tolist(), strict=True)
+            return np.array([row[start] if size else 0 for row, start, size in found], np.uint32)
+
+        # Mail with no date counts as the oldest.
+        dates = np.append(self.dates, [filing.features.date or 0 for filing in filings])
+        rows = np.append(self.by_date, len(self.ids) + np.arange(len(filings)))
+        return History(
+            ids=np.append(self.ids, [filing.id for filing in filings]),
+            folders=np.append(self.folders, [filing.folder for filing in filings]),
+            dates=dates,
+            bag_sizes=np.hstack([self.bag_sizes, sizes[: len(BAG_KINDS)].astype(np.uint16)]),
+            senders=np.append(self.senders, only(Kind.SENDER)),
+            topics=np.append(self.topics, only(Kind.TOPIC)),
+            # The old rows are in order already, which makes a stable sort linear.
+            by_date=rows[np.argsort(dates[rows], kind="stable")],
+            index=self.index.add(len(self.ids), terms),
+        )
+
+    def forget(self, filing_ids: Sequence[int]) -> "History":
+        if not filing_ids:
+            return self
+        return replace(self, folders=np.where(np.isin(self.ids, filing_ids), FORGOTTEN, self.folders))
+
+    def compacted(self) -> "History":
+        """The same history with no trace of forgotten filings."""
+        kept = self.folders != FORGOTTEN
+        if kept.all():
+            return self
+        new_rows = np.where(kept, np.cumsum(kept) - 1, -1)
+        return History(
+            ids=self.ids[kept],
+            folders=self.folders[kept],
+            dates=self.dates[kept],
+            bag_sizes=self.bag_sizes[:, kept],
+            senders=self.senders[kept],
+            topics=self.topics[kept],
+            by_date=new_rows[self.timeline.rows],
+            index=self.index.renumbered(new_rows),
+        )
+
+    def filing_ids(self) -> Ints:
+        """Oldest first."""
+        return self.ids[self.timeline.rows]
+
+    def folder_sizes(self, folder_count: int) -> Ints:
+        sizes = self.timeline.folder_sizes[:folder_count]
+        return np.append(sizes, np.zeros(folder_count - len(sizes), int))
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        rows = self.by_date[self.folders[self.by_date] != FORGOTTEN]
+        dates = self.dates[rows]
+        # Equal dates share a place, so the order of learning does not matter.
+        starts = run_starts(dates)
+        places = np.zeros(len(self.ids), int)
+        places[rows] = np.repeat(starts, np.diff(starts, append=len(rows)))
+        return Timeline(rows, dates, places, np.bincount(self.folders[rows]))

@@ -1,0 +1,90 @@
+"""An inverted index from terms to the rows that hold them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from mailmind.arrays import Ints, ranges, run_starts
+from mailmind.mail.features import Terms
+
+# Segments merge until they hold about this many postings. That bounds the pause and memory of one merge.
+_FULL_SEGMENT = 2_000_000
+
+
+@dataclass(frozen=True)
+class Segment:
+    """The rows of terms[i] are rows[bounds[i]:bounds[i + 1]]."""
+
+    terms: Ints
+    bounds: Ints
+    rows: Ints
+
+    @classmethod
+    def from_postings(cls, postings: Ints) -> "Segment":
+        """A posting is a term in the high 32 bits and a row in the low."""
+        postings.sort()
+        terms = (postings >> 32).astype(np.uint32)
+        starts = run_starts(terms)
+        return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), postings.astype(np.uint32))
+
+    def postings(self) -> Ints:
+        return _postings(np.repeat(self.terms, np.diff(self.bounds)), self.rows)
+
+
+class Hits(NamedTuple):
+    """Row `rows[i]` holds the query's term number `terms[i]`."""
+
+    terms: Ints
+    rows: Ints
+
+
+@dataclass(frozen=True)
+class Index:
+    segments: list[Segment] = field(default_factory=list)
+
+    def add(self, first_row: int, terms: Sequence[Terms]) -> "Index":
+        rows = np.repeat(np.arange(first_row, first_row + len(terms)), [len(row) for row in terms])
+        if not len(rows):
+            return self
+        segments, parts, size = list(self.segments), [_postings(np.concatenate(terms), rows)], len(rows)
+        # Merging only segments of like size keeps the total work at n log n.
+        while segments and len(segments[-1].rows) < min(2 * size, _FULL_SEGMENT):
+            parts.append(segments.pop().postings())
+            size += len(parts[-1])
+        return Index([*segments, Segment.from_postings(np.concatenate(parts))])
+
+    def renumbered(self, new_rows: Ints) -> "Index":
+        """Gives every row its new number, and drops those whose number is -1."""
+        segments = []
+        for segment in self.segments:
+            rows = new_rows[segment.rows]
+            kept = rows >= 0
+            if kept.any():
+                terms = np.repeat(segment.terms, np.diff(segment.bounds))
+                segments.append(Segment.from_postings(_postings(terms[kept], rows[kept])))
+        return Index(segments)
+
+    def search(self, terms: Terms, budget: int) -> Hits:
+        """Hits for as many terms as fit in `budget` postings, rarest first."""
+        starts = np.zeros((len(self.segments), len(terms)), int)
+        lengths = np.zeros_like(starts)
+        for number, segment in enumerate(self.segments):
+            at = np.searchsorted(segment.terms, terms).clip(max=len(segment.terms) - 1)
+            starts[number] = segment.bounds[at]
+            lengths[number] = (segment.bounds[at + 1] - starts[number]) * (segment.terms[at] == terms)
+        totals = lengths.sum(axis=0)
+        rarest_first = np.argsort(totals, kind="stable")
+        lengths[:, rarest_first[np.cumsum(totals[rarest_first]) > budget]] = 0
+        rows = [
+            segment.rows[ranges(start, length)]
+            for segment, start, length in zip(self.segments, starts, lengths, strict=True)
+        ]
+        numbers = np.repeat(np.tile(np.arange(len(terms)), len(self.segments)), lengths.ravel())
+        return Hits(numbers, np.concatenate([np.zeros(0, int), *rows]))
+
+
+def _postings(terms: Ints, rows: Ints) -> Ints:
+    postings: Ints = terms.astype(np.uint64) << 32 | rows.astype(np.uint64)
+    return postings

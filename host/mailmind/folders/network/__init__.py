@@ -1,0 +1,1 @@
+"""The address network of Peter Gorniak, "MailMind: A Connectionist E-Mail Sorting Agent" (1999)."""

@@ -1,0 +1,56 @@
+"""Learning from the user's own history, by replaying it with no look ahead."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mailmind.arrays import Flags
+from mailmind.folders.destinations import Destinations
+from mailmind.folders.history import Filing
+from mailmind.folders.model import FolderModel
+from mailmind.folders.network.design import Design
+from mailmind.folders.ranker import Lesson, Ranker
+
+_PRACTICE_FILINGS = 400
+_PRACTICE_STEP = 10
+_WARM_UP = 40
+# Gentle on purpose: longer or faster adaptation ranked no better, and made a small mailbox overconfident.
+_STEPS, _RATE, _PULL_TO_SHIPPED = 60, 0.001, 30
+
+
+def needs_refit(model: FolderModel) -> bool:
+    return model.changes > min(len(model.history.timeline.rows) // 5, 200)
+
+
+def refit(
+    model: FolderModel, newest: Sequence[Filing], destinations: Destinations, shipped: Ranker, design: Design
+) -> FolderModel:
+    """Fit the address network afresh, and adapt the shipped ranker. `newest` come oldest first."""
+    first = max(len(newest) - _PRACTICE_FILINGS, _WARM_UP)
+    ranker = shipped
+    if practice := newest[first:]:
+        past = model.forget([filing.id for filing in practice])
+        past = past.with_network_fitted(newest[:first], destinations.me, design)
+        lessons = list(replay(past, practice, destinations, _PRACTICE_STEP))
+        ranker = shipped.trained(lessons, _STEPS, _RATE, _PULL_TO_SHIPPED / len(lessons), toward=shipped)
+    return replace(model.with_network_fitted(newest, destinations.me, design), ranker=ranker, changes=0)
+
+
+def replay(
+    model: FolderModel,
+    filings: Sequence[Filing],
+    destinations: Destinations,
+    step: int,
+    empty: Flags | None = None,
+) -> Iterator[Lesson]:
+    """Ask about `step` filings, then learn them. Only folders that hold mail by then, or `empty`, exist."""
+    for start in range(0, len(filings), step):
+        allowed = destinations.other_than(None)
+        used = model.history.folder_sizes(len(allowed)) > 0
+        allowed &= used if empty is None else used | empty
+        for filing in filings[start : start + step]:
+            evidence = model.evidence(filing.features, destinations, allowed)
+            right = np.flatnonzero(evidence.folders == filing.folder)
+            yield Lesson(evidence.inputs, int(right[0]) if len(right) else None)
+        model = model.learn(filings[start : start + step], destinations.me)

@@ -1,0 +1,103 @@
+"""One small network that scores the evidence of any folder. It holds no word, address or folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mailmind.arrays import Floats, Ints
+from mailmind.folders.adam import Adam
+
+_BATCH = 32
+
+
+class Lesson(NamedTuple):
+    """The evidence for one message, and the row that was right: None if its folder was no candidate."""
+
+    inputs: Floats
+    answer: int | None
+
+
+@dataclass(frozen=True)
+class Ranker:
+    center: Floats
+    spread: Floats
+    weights: list[Floats]
+    """Input to hidden, hidden bias, hidden to score, input to score, and the score of "none of these"."""
+
+    @classmethod
+    def untrained(cls, lessons: Sequence[Lesson], hidden: int, seed: int) -> "Ranker":
+        # Scaled by the leading candidates, because the rest have hardly any evidence.
+        leading = np.concatenate([lesson.inputs[:6] for lesson in lessons])
+        inputs = leading.shape[1]
+        random = np.random.default_rng(seed)
+        weights = [
+            random.normal(0, inputs**-0.5, (inputs, hidden)),
+            np.zeros(hidden),
+            random.normal(0, 0.1, hidden),
+            np.zeros(inputs),
+            np.zeros(1),
+        ]
+        return cls(leading.mean(0), leading.std(0) + 0.01, [array.astype(np.float32) for array in weights])
+
+    @classmethod
+    def averaged(cls, rankers: Sequence["Ranker"]) -> "Ranker":
+        """One wider ranker whose score is the mean of theirs. They must scale their inputs alike."""
+        to_hidden, bias, to_score, direct, none = zip(*(ranker.weights for ranker in rankers), strict=True)
+        weights = [np.hstack(to_hidden), np.hstack(bias), np.hstack(to_score) / len(rankers)]
+        return replace(rankers[0], weights=[*weights, np.mean(direct, axis=0), np.mean(none, axis=0)])
+
+    def scores(self, inputs: Floats) -> Floats:
+        return self._forward((inputs - self.center) / self.spread)[1]
+
+    def probabilities(self, scores: Floats) -> Floats:
+        """They sum to less than 1: the rest is the chance that the message belongs somewhere new."""
+        return self._softmax(scores.astype(float), np.array([len(scores)]))[0]
+
+    def trained(
+        self, lessons: Sequence[Lesson], steps: int, rate: float, decay: float, toward: "Ranker | None" = None
+    ) -> "Ranker":
+        """A copy fitted to the lessons. `decay` pulls its weights toward another ranker's, or to zero."""
+        ranker = replace(self, weights=[array.copy() for array in self.weights])
+        anchors = toward.weights if toward else [np.zeros_like(array) for array in self.weights]
+        optimizer = Adam(ranker.weights)
+        for step, batch in enumerate(np.random.default_rng(0).integers(len(lessons), size=(steps, _BATCH))):
+            gradients = ranker.gradients([lessons[number] for number in batch])
+            for gradient, array, anchor in zip(gradients[:-1], ranker.weights, anchors, strict=False):
+                gradient += decay * (array - anchor)
+            optimizer.step(gradients, rate * (1 - step / steps))
+        return ranker
+
+    def gradients(self, lessons: Sequence[Lesson]) -> list[Floats]:
+        """Of the mean cross-entropy, with one softmax over each lesson's candidates."""
+        inputs = (np.concatenate([lesson.inputs for lesson in lessons]) - self.center) / self.spread
+        sizes = np.array([len(lesson.inputs) for lesson in lessons])
+        hidden, scores = self._forward(inputs)
+        errors, none_errors = self._softmax(scores, sizes)
+        for number, (start, lesson) in enumerate(zip(np.cumsum(sizes) - sizes, lessons, strict=True)):
+            if lesson.answer is None:
+                none_errors[number] -= 1
+            else:
+                errors[start + lesson.answer] -= 1
+        errors /= len(lessons)
+        hidden_errors = np.outer(errors, self.weights[2]) * (hidden > 0)
+        return [
+            inputs.T @ hidden_errors,
+            hidden_errors.sum(0),
+            hidden.T @ errors,
+            inputs.T @ errors,
+            none_errors.mean(keepdims=True),
+        ]
+
+    def _forward(self, inputs: Floats) -> tuple[Floats, Floats]:
+        to_hidden, hidden_bias, to_score, direct, _ = self.weights
+        hidden = np.maximum(inputs @ to_hidden + hidden_bias, 0)
+        return hidden, hidden @ to_score + inputs @ direct
+
+    def _softmax(self, scores: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+        starts = np.cumsum(sizes) - sizes
+        highest = np.maximum(np.maximum.reduceat(scores, starts), self.weights[-1])
+        odds, none = np.exp(scores - highest.repeat(sizes)), np.exp(self.weights[-1] - highest)
+        totals = np.add.reduceat(odds, starts) + none
+        return odds / totals.repeat(sizes), none / totals

@@ -1,0 +1,121 @@
+"""Says why a folder was suggested, by finding the evidence whose removal costs its score the most."""
+
+from functools import cached_property
+
+import numpy as np
+
+from mailmind.folders.evidence.gather import Evidence
+from mailmind.folders.evidence.groups import correspondent
+from mailmind.folders.evidence.source import Source
+from mailmind.folders.ranker import Ranker
+from mailmind.mail.address import organization, without_tag
+from mailmind.mail.features import HASH_BITS, Features, Kind, spell_terms
+from mailmind.mail.message import Message
+
+# Sources that tell the same story stand in for each other, so they are removed together.
+_THEMES = {
+    "conversation": (Source.CONVERSATION, Source.TOPIC),
+    "people": (
+        Source.SENDER,
+        Source.AUDIENCE,
+        Source.CORRESPONDENT,
+        Source.ORGANIZATION,
+        Source.ADDRESS_WORDS,
+        Source.NETWORK,
+    ),
+    "text": (Source.SUBJECT_WORDS, Source.BODY_WORDS, Source.OPENING, Source.NUMBERS, Source.NEIGHBOURS),
+    "name": (Source.NAME,),
+    "activity": (Source.ACTIVITY, Source.NOVELTY),
+}
+_QUOTED_WORDS = 3
+_TELLING_WORD = 0.1
+
+
+class Reasons:
+    def __init__(
+        self, message: Message, features: Features, evidence: Evidence, ranker: Ranker, me: frozenset[str]
+    ) -> None:
+        self._message, self._evidence, self._ranker = message, evidence, ranker
+        self._other = correspondent(features, me)
+        sources = np.array([source for source, _ in evidence.names])
+        self._masks = np.array([np.isin(sources, theme) for theme in _THEMES.values()])
+        # The weakest candidate's value stands for "no evidence". Values that all share stay as they are.
+        self._nothing = evidence.inputs.min(axis=0)
+
+    def explain(self, row: int) -> tuple[str, dict[str, float]]:
+        """One line, and what each theme adds to the score."""
+        inputs = self._evidence.inputs[row]
+        score, *without = self._ranker.scores(np.vstack([inputs, np.where(self._masks, self._nothing, inputs)]))
+        gains = {theme: float(score - rest) for theme, rest in zip(_THEMES, without, strict=True)}
+        phrasings = {
+            "conversation": self._conversation,
+            "people": self._people,
+            "text": self._text,
+            "name": self._name,
+            "activity": self._activity,
+        }
+        lines = (phrasings[theme](row) for theme in sorted(gains, key=lambda theme: -gains[theme]))
+        return next((line for line in lines if line), "Nothing in this message points here"), gains
+
+    def _conversation(self, row: int) -> str:
+        in_thread = self._evidence.counts[Source.CONVERSATION][row]
+        count = in_thread or self._evidence.counts[Source.TOPIC][row]
+        link = "of this conversation" if in_thread else "with this subject"
+        if count == 1:
+            return f"1 earlier message {link} is here"
+        return f"{count} earlier messages {link} are here" if count else ""
+
+    def _people(self, row: int) -> str:
+        message, counts, totals = self._message, self._evidence.counts, self._evidence.totals
+        with_other = f"to or from {self._other}"
+        phrases = {
+            Source.SENDER: f"from {self._other}" if self._other == without_tag(message.sender) else with_other,
+            Source.AUDIENCE: f"of the list {message.list_id}" if message.list_id else "between these people",
+            Source.CORRESPONDENT: with_other,
+            Source.ORGANIZATION: f"from {organization(message.sender)}",
+        }
+        found = [source for source in phrases if counts[source][row]]
+        if not found:
+            words = self._words(row, (Kind.ADDRESS_WORD,))
+            return words and f"Addresses in mail here also contain {words}"
+        # The sender is the plainest reason, so a wider group must agree clearly more to displace it.
+        source = max(found, key=lambda s: counts[s][row] / (totals[s] + 1) + 0.2 * (s is Source.SENDER))
+        count, total, phrase = counts[source][row], totals[source], phrases[source]
+        if total == 1:
+            return f"The one earlier message {phrase} is here"
+        if count == total:
+            return f"{'Both' if total == 2 else f'All {total}'} messages {phrase} are here"
+        if 2 * count <= total and self._evidence.value(row, source, "latest") == 1:
+            return f"The latest mail {phrase} went here"
+        return f"{count} of {total} messages {phrase} {'is' if count == 1 else 'are'} here"
+
+    def _text(self, row: int) -> str:
+        words = self._words(row, (Kind.SUBJECT_WORD, Kind.BODY_WORD, Kind.NUMBER))
+        return words and f"Mail here also mentions {words}"
+
+    def _name(self, row: int) -> str:
+        named = self._evidence.inputs[row, self._masks[list(_THEMES).index("name")]].any()
+        return "The message mentions this folder's name" if named else ""
+
+    def _activity(self, row: int) -> str:
+        if self._evidence.value(row, Source.ACTIVITY, "share_40") > 0.3:
+            return "You have filed much here lately"
+        return "You have filed mail here before" if self._evidence.value(row, Source.ACTIVITY, "size") else ""
+
+    def _words(self, row: int, kinds: tuple[Kind, ...]) -> str:
+        """The message's own words that point most clearly to the folder."""
+        terms = self._evidence.terms
+        support = self._evidence.term_support[row] * np.isin(terms >> HASH_BITS, kinds)
+        telling = {self._spellings[int(terms[at])]: support[at] for at in np.flatnonzero(support > _TELLING_WORD)}
+        spellings = sorted(filter(self._persuades, telling), key=lambda word: -telling[word])[: 2 * _QUOTED_WORDS]
+        # "345/26" says all that "345" does.
+        whole = [word for word in spellings if not any(word != other and word in other for other in spellings)]
+        return ", ".join(f"“{word}”" for word in whole[:_QUOTED_WORDS])
+
+    def _persuades(self, word: str) -> bool:
+        """In a small mailbox "can" may point as clearly as "skylight" or "VAT", but it convinces nobody."""
+        return len(word.encode()) > 3 or (len(word) == 3 and word.upper() in self._message.subject + self._message.text)
+
+    @cached_property
+    def _spellings(self) -> dict[int, str]:
+        return spell_terms(self._message)
