@@ -1,0 +1,1 @@
+"""The native-messaging host that Thunderbird talks to."""

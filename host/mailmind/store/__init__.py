@@ -1,0 +1,1 @@
+"""What MailMind keeps on disk."""
