@@ -1,0 +1,49 @@
+"""The entry point: gathers the commands, and turns failures into one line of advice."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from mailmind import __version__
+from mailmind.cli.demo import demo
+from mailmind.cli.evaluate import evaluate
+from mailmind.cli.install import addon, install
+from mailmind.cli.output import say, warn
+from mailmind.cli.settings import settings
+from mailmind.cli.suggest import explain, suggest
+from mailmind.cli.train import train
+from mailmind.errors import MailMindError
+
+# Typer's own tracebacks would print local variables, and so mail.
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in (install, addon, demo, train, suggest, explain, evaluate, settings):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"MailMind {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """MailMind learns how you file mail, on your own machine."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal with a narrow encoding must not fail on a subject.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app()
+    except MailMindError as error:
+        warn(str(error))
+        sys.exit(1)
+    except OSError as error:
+        warn(f"{error.filename or 'mailmind'}: {error.strerror}. Check the path and its permissions, then try again.")
+        sys.exit(1)

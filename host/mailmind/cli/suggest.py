@@ -1,0 +1,107 @@
+"""mailmind suggest and mailmind explain"""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mailmind.assistant import Assistant
+from mailmind.cli.options import AsJson
+from mailmind.cli.output import describe_suggestion, say, say_json, say_suggestions, say_table, warn
+from mailmind.errors import MailMindError
+from mailmind.mail.mailbox import read_messages
+from mailmind.mail.message import Message, parse_message
+from mailmind.store.locations import command_line_store
+
+_UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
+_SHOWN_TEXT = 600
+
+
+def suggest(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Messages (.eml) or mbox files.")],
+    limit: Annotated[int, typer.Option(min=1, max=20, help="Folders to show for each message.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Show the best folders for each message.
+
+    Example: mailmind suggest invoice.eml
+    """
+    failed = False
+    with closing(Assistant(command_line_store())) as assistant:
+        if not assistant.knows_folders():
+            warn(_UNTRAINED)
+        for file, message in _messages(files):
+            # The contract has both sides of the relationship, which nothing scores yet.
+            result: dict[str, object] = {"file": str(file), "folders": [], "sender": [], "recipient": []}
+            if isinstance(message, str):
+                failed = True
+                warn(message)
+                result["error"] = message
+            else:
+                ranking = assistant.suggest(message, limit)
+                result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
+                if not as_json:
+                    note = " (no good guess)" if ranking.unsure else ""
+                    say_suggestions(f"{file}: {message.subject}{note}", ranking.suggestions)
+            if as_json:
+                say_json(result)
+    raise typer.Exit(failed)
+
+
+def explain(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A message (.eml) or an mbox file.")],
+    as_json: AsJson = False,
+) -> None:
+    """Show what MailMind reads in a message, and the evidence for its best folders.
+
+    Example: mailmind explain invoice.eml
+    """
+    with closing(Assistant(command_line_store())) as assistant:
+        for _, message in _messages([file]):
+            if isinstance(message, str):
+                warn(message)
+                raise typer.Exit(1)
+            read = _describe_message(message)
+            suggestions = assistant.suggest(message, 3).suggestions
+            if as_json:
+                folders = [describe_suggestion(s) | {"evidence": s.evidence} for s in suggestions]
+                say_json(read | {"text": message.text, "folders": folders})
+                continue
+            shown = {name: ", ".join(value) if isinstance(value, tuple) else value for name, value in read.items()}
+            say_table([(name, str(value)) for name, value in shown.items() if value], indent="")
+            say(f"\n{message.text[:_SHOWN_TEXT]}{'…' * (len(message.text) > _SHOWN_TEXT)}\n")
+            say_suggestions("Best folders" if suggestions else _UNTRAINED, suggestions)
+            if suggestions:
+                say("\nWhat each kind of evidence adds to the score")
+                gains = [(s.folder.path, *(f"{gain:+.1f}" for gain in s.evidence.values())) for s in suggestions]
+                say_table([("", *suggestions[0].evidence), *gains])
+
+
+def _messages(files: list[Path]) -> Iterator[tuple[Path, Message | str]]:
+    """Each message, or in its place what is wrong with it."""
+    for file in files:
+        try:
+            for raw in read_messages(file):
+                try:
+                    yield file, parse_message(raw)
+                except MailMindError as error:
+                    yield file, f"{file}: {error}"
+        except OSError as error:
+            yield file, f"{file}: {error.strerror}. Name an .eml or mbox file that you may read."
+
+
+def _describe_message(message: Message) -> dict[str, object]:
+    return {
+        "from": message.sender,
+        "to": message.recipients,
+        "date": message.date and datetime.fromtimestamp(message.date, UTC).isoformat(),
+        "subject": message.subject,
+        "list": message.list_id,
+        "references": message.references,
+        "attachments": message.attachments,
+        "encrypted": message.encrypted,
+        "body_unreadable": message.body_unreadable,
+    }

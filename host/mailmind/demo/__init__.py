@@ -1,0 +1,1 @@
+"""The product on an invented mailbox."""

@@ -1,0 +1,1 @@
+"""Connecting the host and the add-on to Thunderbird."""

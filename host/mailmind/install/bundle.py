@@ -1,0 +1,39 @@
+"""The add-on and the host manifest that come with this package."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from mailmind.files import replacing
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries copies. A checkout has the originals, two levels up.
+BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+EXTENSION = BUNDLE / "extension"
+
+
+def host_manifest() -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((BUNDLE / "manifest.json").read_bytes())
+    return manifest
+
+
+def addon_id(source: Path = EXTENSION) -> str:
+    return str(json.loads((source / "manifest.json").read_bytes())["browser_specific_settings"]["gecko"]["id"])
+
+
+def write_addon(file: Path, source: Path = EXTENSION) -> None:
+    """The same source always gives the same bytes."""
+    # A running Thunderbird holds the old package open, so it is replaced, not rewritten.
+    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as package:
+        for path in sorted(source.rglob("*")):
+            if path.is_file():
+                entry = zipfile.ZipInfo(path.relative_to(source).as_posix())
+                package.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def add_to_profile(profile: Path, source: Path = EXTENSION) -> Path:
+    package = profile / "extensions" / f"{addon_id(source)}.xpi"
+    package.parent.mkdir(exist_ok=True)
+    write_addon(package, source)
+    return package

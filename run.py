@@ -1,0 +1,110 @@
+#!/usr/bin/env python3
+"""Sets MailMind up from this checkout. It needs nothing but Python 3.11 or later.
+
+python3 run.py demo       open Thunderbird with MailMind on an invented mailbox
+python3 run.py install    install MailMind for daily use, or upgrade it
+python3 run.py test       install what the tests need, then run linters, type checkers and tests
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+WINDOWS = sys.platform == "win32"
+
+# Each program that the tests need, and the Debian package that has it.
+TEST_PROGRAMS = {
+    "thunderbird": "thunderbird",
+    "/usr/lib/dovecot/imap": "dovecot-imapd",
+    "Xvfb": "xvfb",
+    "xdotool": "xdotool",
+    "import": "imagemagick",
+    "npm": "npm",
+    "git": "git",
+}
+
+
+def run(*command: object) -> None:
+    words = [str(word) for word in command]
+    if code := subprocess.run(words, cwd=ROOT).returncode:
+        sys.exit(f"`{' '.join(words)}` failed with status {code}. Its output above says why.")
+
+
+def environment(directory: Path, *requirement: str) -> Path:
+    """Makes a virtual environment with MailMind in it, and returns the directory of its programs."""
+    programs = directory / ("Scripts" if WINDOWS else "bin")
+    print(f"Setting up {directory}", file=sys.stderr)
+    python = shutil.which("python", path=programs)
+    if not python or subprocess.run([python, "-m", "pip", "--version"], capture_output=True).returncode:
+        make_environment(directory)
+    run(programs / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *requirement)
+    return programs
+
+
+def make_environment(directory: Path) -> None:
+    if subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode:
+        # Debian and Ubuntu leave this part of Python out.
+        install_packages([f"python3.{sys.version_info.minor}-venv"])
+    run(sys.executable, "-m", "venv", "--clear", directory)
+
+
+def install_packages(packages: list[str]) -> None:
+    if not shutil.which("apt-get"):
+        sys.exit(f"Install your system's equivalents of these Debian packages, then try again: {' '.join(packages)}")
+    print(f"Installing Debian packages: {' '.join(packages)}", file=sys.stderr)
+    apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    run(*apt, "update")
+    run(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
+def demo(*options: str) -> None:
+    run(environment(ROOT / ".venv", "--editable", ".") / "mailmind", "demo", *options)
+
+
+def install(*options: str) -> None:
+    base = Path(os.environ["LOCALAPPDATA"]) if WINDOWS else Path.home() / ".local" / "lib"
+    command = environment(base / "mailmind-program", ".") / "mailmind"
+    link = Path.home() / ".local" / "bin" / "mailmind"
+    if not WINDOWS and not link.exists():
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)  # a link whose target is gone
+        link.symlink_to(command)
+    run(command, "install", *options)
+    if not shutil.which("mailmind"):
+        print(f"To use the `mailmind` command, add {(command if WINDOWS else link).parent} to your PATH.")
+
+
+def test(*pytest_options: str) -> None:
+    if missing := [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]:
+        install_packages(missing)
+    programs = environment(ROOT / ".venv", "--editable", ".[test]")
+    run("npm", "ci", "--no-audit", "--no-fund")
+    run(programs / "ruff", "check")
+    run(programs / "ruff", "format", "--check")
+    run(programs / "mypy")
+    run("npx", "--no-install", "eslint", ".")
+    run("npx", "--no-install", "tsc")
+    run(programs / "pytest", *pytest_options)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is run by whichever Python the user has
+        sys.exit(f"MailMind needs Python 3.11 or later, and this is {sys.version.split()[0]}. Run it with a newer one.")
+    command = {"demo": demo, "install": install, "test": test}.get("".join(sys.argv[1:2]))
+    if not command:
+        sys.exit(__doc__)
+    try:
+        command(*sys.argv[2:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}. Check that it exists and that you may use it, then try again.")
+
+
+if __name__ == "__main__":
+    main()
