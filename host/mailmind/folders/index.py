@@ -71,7 +71,7 @@ class Index:
         starts = np.zeros((len(self.segments), len(terms)), int)
         lengths = np.zeros_like(starts)
         for number, segment in enumerate(self.segments):
-            at = np.searchsorted(segment.terms, terms).clip(max=len(segment.terms) - 1)
+            at = segment.terms[:-1].searchsorted(terms)
             starts[number] = segment.bounds[at]
             lengths[number] = (segment.bounds[at + 1] - starts[number]) * (segment.terms[at] == terms)
         totals = lengths.sum(axis=0)

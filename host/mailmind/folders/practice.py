@@ -12,11 +12,11 @@ from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
 from mailmind.folders.ranker import Lesson, Ranker
 
-_PRACTICE_FILINGS = 400
+_PRACTICE_FILINGS = 500
 _PRACTICE_STEP = 10
 _WARM_UP = 40
-# Gentle on purpose: longer or faster adaptation ranked no better, and made a small mailbox overconfident.
-_STEPS, _RATE, _PULL_TO_SHIPPED = 60, 0.001, 30
+# Adapting is worth about a point of top-1. A longer or faster course adds nothing.
+_STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 
 
 def needs_refit(model: FolderModel) -> bool:

@@ -11,7 +11,10 @@ from mailmind.mail.features import extract_features
 from mailmind.mail.message import Message
 
 UNSURE_BELOW = 0.35
-"""Below this, the best folder is wrong about twice as often as it is right."""
+"""Below this, the best folder is right only about one time in four."""
+
+# Habits change without warning, which no replay of the past shows. Of 0 to 3%, this calibrates best.
+_SURPRISES = 0.03
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def rank_folders(
     evidence = model.evidence(features, destinations, allowed)
     folders = [destinations.folders[id_] for id_ in evidence.folders.tolist()]
     scores = model.ranker.scores(evidence.inputs) - account_penalties(model.history, destinations, folders, account)
-    probabilities = model.ranker.probabilities(scores).tolist()
+    probabilities = (model.ranker.probabilities(scores) * (1 - _SURPRISES)).tolist()
     best = sorted(range(len(folders)), key=lambda row: (-probabilities[row], folders[row].path))[:limit]
     reasons = Reasons(message, features, evidence, model.ranker, destinations.me)
     return Ranking([Suggestion(folders[row], probabilities[row], *reasons.explain(row)) for row in best])

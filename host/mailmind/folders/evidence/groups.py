@@ -6,7 +6,7 @@ from mailmind.arrays import Ints
 from mailmind.folders.evidence.query import Columns, Query, closeness
 from mailmind.folders.evidence.source import Source
 from mailmind.mail.address import without_tag
-from mailmind.mail.features import Features, Kind, Terms, term
+from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
 
 # A group is its rows nearest in time. Older ones would only slow the answer.
 _MAX_GROUP = 2000
@@ -20,19 +20,19 @@ def correspondent(features: Features, me: frozenset[str]) -> str:
 
 def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
     features = query.features
-
-    def rows_with(terms: Terms) -> Ints:
-        rows = query.search(terms, budget=2 * len(query.history.ids)).rows
-        return np.unique(rows) if len(terms) > 1 else rows
+    other = correspondent(features, me)
+    whole = features.terms[(query.kinds >= len(BAG_KINDS)) & (query.kinds != Kind.PARTICIPANT)]
+    terms = np.append(whole, np.uint32(term(Kind.PARTICIPANT, other)))
+    hits = query.search(terms, budget=len(Kind) * len(query.history.ids))
+    kinds = (terms >> HASH_BITS)[hits.terms]
 
     def sharing(kind: Kind) -> Ints:
-        return rows_with(features.terms[query.kinds == kind])
+        return hits.rows[kinds == kind]
 
-    other = correspondent(features, me)
-    involved = rows_with(np.array([term(Kind.PARTICIPANT, other)], np.uint32))
+    involved = sharing(Kind.PARTICIPANT)
     own = other != without_tag(features.sender)
     return {
-        Source.CONVERSATION: sharing(Kind.THREAD),
+        Source.CONVERSATION: np.unique(sharing(Kind.THREAD)),
         Source.TOPIC: sharing(Kind.TOPIC),
         Source.SENDER: involved if own else sharing(Kind.SENDER),
         Source.AUDIENCE: sharing(Kind.AUDIENCE),
@@ -45,7 +45,7 @@ def group_columns(query: Query, rows: Ints) -> Columns:
     counts = query.total(query.history.folders[rows])
     yield "share", counts / (len(rows) + 0.5)
     # Capped, because the ranker has never seen larger groups and would extrapolate.
-    yield "count", np.log1p(counts.clip(max=300))
+    yield "count", np.log1p(np.minimum(counts, 300))
     yield "total", query.everywhere(np.log1p(min(len(rows), 300)))
 
     ages = query.ages(rows)
@@ -55,7 +55,7 @@ def group_columns(query: Query, rows: Ints) -> Columns:
     folders = query.history.folders[rows]
     nearer = np.searchsorted(np.sort(ages), ages)
     yield "latest", query.best(folders, 1 / (1 + nearer))
-    for name, weights in (("recent_share", 0.7 ** nearer.clip(max=100)), ("decayed_share", 1 / (ages + 20))):
+    for name, weights in (("recent_share", 0.7 ** np.minimum(nearer, 100)), ("decayed_share", 1 / (ages + 20))):
         yield name, query.total(folders, weights) / (weights.sum() + 1e-3)
     yield "freshness", query.best(folders, closeness(ages / 5))
     yield "days", query.best(folders, closeness(query.days(rows)))

@@ -87,7 +87,7 @@ class Similarity:
         cubes = cosines * cosines * cosines
         for name, values in (("cubes", cubes), ("recent_cubes", cubes * self._decay)):
             sums = query.total(folders, values)
-            yield name, np.log1p(10 * sums.clip(max=100))
+            yield name, np.log1p(10 * np.minimum(sums, 100))
             yield f"{name}_share", sums / (sums.sum() + 1e-4)
 
     def _regression(self, cosines: Floats, trust: Floats) -> Floats:
@@ -100,7 +100,7 @@ class Similarity:
         rows, terms = numbers[numbers >= 0], self._hit_terms[numbers >= 0]
         # A long message shares many words by chance.
         discounts = ((self._counts[:, None] + 1) / (self._lengths[:, nearest] + 1)).clip(max=1) ** 0.25
-        shared = np.zeros((len(nearest), len(self.terms)))
+        shared = np.zeros((len(nearest), len(self.terms)), np.float32)
         shared[rows, terms] = self._weights[terms] * discounts[self._kinds[terms], rows]
         votes = np.linalg.solve(shared @ shared.T + np.diag(1 / trust[nearest]), shared @ self._weights)
         return self._query.total(self._folders[nearest], votes)

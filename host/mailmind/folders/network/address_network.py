@@ -59,10 +59,11 @@ class AddressNetwork:
     def fitted(self, examples: Sequence[Example]) -> "AddressNetwork":
         """The design's whole course of training. Examples come oldest first."""
         network = self.trained(examples)
-        return network.contracted().trained(examples) if self.design.subnets else network
+        return network.contracted(examples).trained(examples) if self.design.subnets and examples else network
 
-    def contracted(self) -> "AddressNetwork":
-        return replace(self, graph=extract_subnets(self.graph))
+    def contracted(self, examples: Sequence[Example]) -> "AddressNetwork":
+        inputs = self.encoding.encode([example.address for example in examples[-_PAPER_EXAMPLES:]])
+        return replace(self, graph=extract_subnets(self.graph, inputs))
 
     def trained(self, examples: Sequence[Example], steps: int | None = None) -> "AddressNetwork":
         """A copy, with an output added for each new folder. With `steps`, it is trained only that briefly."""

@@ -1,15 +1,15 @@
 """Hierarchical subnet extraction: a group of strongly connected hidden units becomes one unit."""
 
-from graphlib import TopologicalSorter
-
 import numpy as np
 
 from mailmind.arrays import Flags, Floats
 from mailmind.folders.network.graph import Graph
 
 
-def extract_subnets(graph: Graph, smallest: int = 2, largest: int = 4, strong_share: float = 0.1) -> Graph:
-    """Try to grow a subnet from each hidden unit.
+def extract_subnets(
+    graph: Graph, inputs: Floats, smallest: int = 2, largest: int = 4, strong_share: float = 0.1
+) -> Graph:
+    """Try to grow a subnet from each hidden unit. `inputs` are typical of what the network is asked.
 
     The sizes are the paper's. It gives no threshold, so the largest tenth of the weights between
     hidden units count as strong.
@@ -19,22 +19,19 @@ def extract_subnets(graph: Graph, smallest: int = 2, largest: int = 4, strong_sh
     if not len(weights):
         return graph
     threshold = float(np.quantile(weights, 1 - strong_share))
-    # Subnets of earlier rounds may be members. Those of this round are left alone.
-    free = [True] * graph.hidden
-    untried = list(free)
-    while any(untried):
-        seed = untried.index(True)
-        untried[seed] = False
-        members = _grow(graph, seed, free, threshold, largest)
+    # Members come after their seed, so a contraction leaves the numbers up to the seed as they are.
+    seed = 0
+    while seed < graph.hidden:
+        members = _grow(graph, seed, threshold, largest)
         if len(members) >= smallest:
-            graph, origins = contract(graph, members)
-            free = [origin != seed and free[origin] for origin in origins]
-            untried = [untried[origin] for origin in origins]
+            graph = contract(graph, members, inputs)
+        seed += 1
     return graph
 
 
-def _grow(graph: Graph, seed: int, free: list[bool], threshold: float, largest: int) -> list[int]:
-    strength = np.abs(graph.weights[graph.inputs :, : graph.hidden]) * free
+def _grow(graph: Graph, seed: int, threshold: float, largest: int) -> list[int]:
+    """Follow the strongest connections that lead on from the seed."""
+    strength = np.abs(graph.weights[graph.inputs :, : graph.hidden])
     members = [seed]
     while len(members) < largest:
         strength[:, members] = 0
@@ -45,56 +42,55 @@ def _grow(graph: Graph, seed: int, free: list[bool], threshold: float, largest: 
     return sorted(members)
 
 
-def contract(graph: Graph, members: list[int]) -> tuple[Graph, list[int]]:
-    """Replace the members, in ascending order, by one unit in place of the first.
+def contract(graph: Graph, members: list[int], inputs: Floats) -> Graph:
+    """Replace the members, in ascending order, by one unit in the place of the first.
 
-    Also returns the former number of each hidden unit.
+    Only the first keeps its inputs. As in the paper, what fed the others now bypasses the subnet. So
+    every connection still leads to a later unit, and no cycle can form.
     """
     seed, rows = members[0], [graph.inputs + member for member in members]
-    subnet = _subnet(graph, members)
-    connected, weights, biases = graph.connected.copy(), graph.weights.copy(), graph.biases.copy()
+    done = graph.forward(inputs)
+    means, slopes = done.values.mean(axis=0)[: len(graph.weights)], done.slopes.mean(axis=0)
+    mean_sums = means @ graph.weights + graph.biases
+
+    connected, weights = graph.connected.copy(), graph.weights.copy()
     connected[np.ix_(rows, members)] = False
     weights *= connected
-    weights[rows[0]], connected[rows[0]] = _average(weights[rows], connected[rows])
-    weights[:, seed], connected[:, seed] = _average(weights[:, members].T, connected[:, members].T)
-    connected[rows[1:]] = connected[:, members[1:]] = False
-    biases[seed] = 0  # the subnet has the seed's bias inside
+    subnet = _subnet(graph, members, _average(weights[rows].T, connected[rows].T), means, mean_sums)
+    for member, row in zip(members[1:], rows[1:], strict=True):
+        # The weight of a bypass is what the path through the member was worth, on average.
+        weights += np.outer(weights[:, member] * slopes[member], weights[row])
+        connected |= np.outer(connected[:, member], connected[row])
+    weights[rows[0]], connected[rows[0]] = _average(weights[rows], connected[rows]), connected[rows].any(axis=0)
 
-    # A unit that the subnet feeds, however indirectly, must not feed it back.
-    between = connected[graph.inputs :, : graph.hidden]
-    downstream = between[seed].copy()
-    for unit in range(graph.hidden):
-        if downstream[unit] and unit != seed:
-            downstream |= between[unit]
-    between[downstream, seed] = False
-
-    kept = [unit for unit in range(graph.hidden) if unit not in members[1:]]
-    order = list(TopologicalSorter({u: np.flatnonzero(between[:, u]).tolist() for u in kept}).static_order())
-    columns = [*order, *range(graph.hidden, len(biases))]
-    cells = np.ix_([*range(graph.inputs), *(graph.inputs + unit for unit in order)], columns)
-    subnets = graph.subnets | {seed: subnet}
-    renumbered = {number: subnets[unit] for number, unit in enumerate(order) if unit in subnets}
-    return Graph(graph.inputs, connected[cells], (weights * connected)[cells], biases[columns], renumbered), order
+    columns = [column for column in range(len(graph.biases)) if column not in members[1:]]
+    cells = np.ix_([row for row in range(len(weights)) if row not in rows[1:]], columns)
+    subnets = {columns.index(unit): net for unit, net in (graph.subnets | {seed: subnet}).items() if unit in columns}
+    contracted = Graph(graph.inputs, connected[cells], weights[cells], graph.biases[columns], subnets)
+    _rebalance(contracted, inputs, mean_sums[columns])
+    return contracted
 
 
-def _subnet(graph: Graph, members: list[int]) -> Graph:
+def _subnet(graph: Graph, members: list[int], leaving: Floats, means: Floats, mean_sums: Floats) -> Graph:
     """The members with their connections to each other. The first takes the input, and all feed one output."""
     rows, size = [graph.inputs + member for member in members], len(members)
-    leaving = graph.connected[rows].copy()
-    leaving[:, members] = False
-    connected, weights = (
-        np.zeros((1 + size, size + 1), bool),
-        np.zeros((1 + size, size + 1), graph.weights.dtype),
-    )
-    connected[0, 0], weights[0, 0] = True, 1
-    inner = np.ix_(rows, members)
-    connected[1:, :size], weights[1:, :size] = graph.connected[inner], graph.weights[inner]
-    weights[1:, size], connected[1:, size] = _average((graph.weights[rows] * leaving).T, leaving.T)
+    weights = np.zeros((1 + size, size + 1), graph.weights.dtype)
+    weights[0, 0], weights[1:, :size], weights[1:, size] = 1, graph.weights[np.ix_(rows, members)], leaving
+    # A member's bias takes over the mean of the inputs that it loses.
+    biases = (np.append(mean_sums[members], 0) - means[rows] @ weights[1:]).astype(weights.dtype)
+    biases[0] = 0
     nested = {number: graph.subnets[unit] for number, unit in enumerate(members) if unit in graph.subnets}
-    return Graph(1, connected, weights, np.pad(graph.biases[members], (0, 1)), nested)
+    return Graph(1, weights != 0, weights, biases, nested)
 
 
-def _average(weights: Floats, connected: Flags) -> tuple[Floats, Flags]:
+def _rebalance(graph: Graph, inputs: Floats, wanted: Floats) -> None:
+    """Shift the biases until each unit's mean input is as wanted. Otherwise units saturate, and stop learning."""
+    for columns, rows in graph.stages:
+        means = graph.forward(inputs).values.mean(axis=0)
+        graph.biases[columns] = wanted[columns] - means[rows] @ graph.weights[rows, columns]
+
+
+def _average(weights: Floats, connected: Flags) -> Floats:
     """Over the first axis, counting only connections that exist."""
-    counts = connected.sum(axis=0)
-    return weights.sum(axis=0) / counts.clip(min=1), counts > 0
+    average: Floats = weights.sum(axis=0) / np.maximum(connected.sum(axis=0), 1)
+    return average

@@ -1,0 +1,80 @@
+"""What each kind of evidence is worth: the ranker is fitted and scored without it, and with nothing else.
+
+usage: python -m benchmarks.evidence FILING_CORPUS
+
+Leave-one-mailbox-out at step 20, without adaptation to the user, so that the evidence is gathered only once.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+from benchmarks.accuracy import print_row
+from benchmarks.fit_ranker import all_but, fit, gather_lessons, mailboxes
+from benchmarks.lessons import protocol_lessons
+from mailmind.folders.destinations import Destinations
+from mailmind.folders.evidence.source import Source
+from mailmind.folders.folder import Folder
+from mailmind.folders.model import FolderModel
+from mailmind.folders.ranker import Lesson
+from mailmind.mail.features import extract_features
+from mailmind.mail.message import parse_message
+
+KINDS = {
+    "Conversation and subject line": (Source.CONVERSATION, Source.TOPIC),
+    "Sender, participants, organization": (Source.SENDER, Source.AUDIENCE, Source.CORRESPONDENT, Source.ORGANIZATION),
+    "Words of addresses": (Source.ADDRESS_WORDS,),
+    "Words of the subject": (Source.SUBJECT_WORDS,),
+    "Words of the body": (Source.BODY_WORDS,),
+    "Opening stems and pairs": (Source.OPENING,),
+    "Reference numbers": (Source.NUMBERS,),
+    "Nearest messages overall": (Source.NEIGHBOURS,),
+    "Folder activity and novelty": (Source.ACTIVITY, Source.NOVELTY),
+    "Folder name": (Source.NAME,),
+    "Address network": (Source.NETWORK,),
+}
+_shared = {}
+
+
+def _column_sources():
+    destinations = Destinations({0: Folder("A", "A")}, {})
+    (features,) = extract_features([parse_message(b"Subject: x\n\n")])
+    return [source for source, _ in FolderModel(None).evidence(features, destinations, destinations.exists).names]
+
+
+def _score(held_out, columns):
+    def narrowed(lessons):
+        return [Lesson(lesson.inputs[:, columns], lesson.answer) for lesson in lessons]
+
+    ranker = fit(narrowed(all_but(_shared["training"], held_out)))
+    asked = narrowed(_shared["asked"][held_out])
+    best = [np.argsort(-ranker.scores(lesson.inputs), kind="stable")[:3].tolist() for lesson in asked]
+    return np.mean(
+        [(lesson.answer == rows[0], lesson.answer in rows) for lesson, rows in zip(asked, best, strict=True)], 0
+    )
+
+
+def main(corpus):
+    names = [mailbox.name for mailbox in mailboxes(corpus)]
+    with ProcessPoolExecutor() as pool:
+        asked = dict(zip(names, pool.map(protocol_lessons, mailboxes(corpus)), strict=True))
+        lessons = {"training": gather_lessons(corpus, pool), "asked": asked}
+    sources = np.array(_column_sources())
+    with ProcessPoolExecutor(initializer=_share, initargs=[lessons]) as pool:
+
+        def measure(columns):
+            return np.mean(list(pool.map(_score, names, [columns] * len(names))), axis=0).tolist()
+
+        print_row("Evidence", "Without: top-1", "top-3", "Alone: top-1", "top-3")
+        print_row("All", "", "", *measure(np.ones(len(sources), bool)))
+        for name, kind in KINDS.items():
+            print_row(name, *measure(~np.isin(sources, kind)), *measure(np.isin(sources, kind)))
+
+
+def _share(lessons):
+    _shared.update(lessons)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

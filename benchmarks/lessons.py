@@ -1,0 +1,117 @@
+"""Turns a real mailbox into lessons for the shared ranker.
+
+Six mailboxes are few, so each is also replayed in variants: thinned, with folders left out, backwards,
+with empty folders on offer, and with senders whose mail starts going to a new folder.
+"""
+
+import random
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.invented import invented_mailbox
+from mailmind.evaluation import WARM_UP, in_date_order
+from mailmind.folders.destinations import Destinations
+from mailmind.folders.folder import Folder
+from mailmind.folders.history import Filing
+from mailmind.folders.model import FolderModel
+from mailmind.folders.network.design import Design
+from mailmind.folders.practice import replay
+from mailmind.folders.ranker import Lesson
+from mailmind.mail.features import extract_features
+from mailmind.training import find_filed_mail
+
+# Each kind of variant: the step of each replay, and how many lessons are drawn from them. Every mailbox
+# gives the same number, so that a large one does not decide.
+_VARIANTS = {
+    "plain": ((10, 20, 40, 10, 20, 40, 20, 20), 3500),
+    "prompt": ((1, 2), 500),
+    "redirected": ((3, 3), 700),
+    "with empty folders": ((10, 20), 400),
+    "stale": ((120,), 400),
+}
+_FROM_THE_WHOLE, _INVENTED = 1500, 6000
+_VARIANT_FILINGS = 450
+_REFIT_EVERY = 120
+
+
+def protocol_lessons(mailbox: Path) -> list[Lesson]:
+    """One for each message that the filing protocol scores at step 20."""
+    return _lessons(*_filings(in_date_order(find_filed_mail(mailbox))), 20, None, with_empty=False, warm_up=WARM_UP)
+
+
+def mailbox_lessons(mailbox: Path) -> list[Lesson]:
+    filings, names = _filings(in_date_order(find_filed_mail(mailbox)))
+    choose = random.Random(0)
+    lessons = choose.choices(protocol_lessons(mailbox), k=_FROM_THE_WHOLE)
+    for kind, (steps, count) in _VARIANTS.items():
+        found = []
+        for number, step in enumerate(steps):
+            variant, variant_names = _thinned(filings, choose), list(names)
+            if number % 2:
+                variant = _backwards(variant)
+            if kind == "redirected":
+                variant = _redirected(variant, variant_names, choose)
+            found += _lessons(variant, variant_names, step, choose, with_empty=kind == "with empty folders")
+        lessons += choose.choices(found, k=count)
+    return lessons
+
+
+def invented_lessons() -> list[Lesson]:
+    choose, lessons, seed = random.Random(0), [], 0
+    while len(lessons) < _INVENTED:
+        filings, names = _filings(invented_mailbox(seed := seed + 1))
+        step = choose.choice([1, 2, 5])
+        if choose.random() < 0.3:
+            filings = _redirected(filings, names, choose)
+        lessons += _lessons(filings, names, step, choose, with_empty=seed % 2, warm_up=2)
+    return lessons
+
+
+def _filings(filed):
+    names = list(dict.fromkeys(one.folder for one in filed))
+    features = extract_features([one.message for one in filed])
+    return [Filing(n, names.index(one.folder), features[n]) for n, one in enumerate(filed)], names
+
+
+def _lessons(filings, names, step, choose, with_empty, warm_up=30):
+    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {})
+    model = FolderModel(ranker=None).learn(filings[:warm_up], destinations.me)
+    lessons = []
+    for start in range(warm_up, len(filings), _REFIT_EVERY):
+        coming = filings[start : start + _REFIT_EVERY]
+        empty = np.zeros(len(names), bool)
+        if with_empty:
+            # Users make a folder shortly before its first message, and keep others that stay empty.
+            empty[[filing.folder for filing in coming] + choose.choices(range(len(names)), k=8)] = True
+        model = model.with_network_fitted(filings[:start], destinations.me, Design())
+        lessons += replay(model, coming, destinations, step, empty)
+        model = model.learn(coming, destinations.me)
+    return lessons
+
+
+def _thinned(filings, choose):
+    cap, share = choose.choice([20, 60, 200, 2000]), choose.uniform(0.6, 1)
+    sizes = Counter(filing.folder for filing in filings)
+    chances = {folder: min(1, cap / size) * share * (choose.random() < 0.85) for folder, size in sizes.items()}
+    kept = [filing for filing in filings if choose.random() < chances[filing.folder]]
+    start = choose.randrange(max(1, len(kept) - _VARIANT_FILINGS))
+    return kept[start : start + _VARIANT_FILINGS]
+
+
+def _backwards(filings):
+    mirror = sum(filing.features.date or 0 for filing in filings[:1] + filings[-1:]) + 1
+    return [f._replace(features=replace(f.features, date=mirror - (f.features.date or 0))) for f in filings[::-1]]
+
+
+def _redirected(filings, names, choose):
+    """From some point on, each of a few busy senders' mail goes to a folder of its own. Adds their names."""
+    filings = list(filings)
+    for sender, _ in Counter(filing.features.sender for filing in filings).most_common(3):
+        rows = [row for row, filing in enumerate(filings) if filing.features.sender == sender]
+        names.append(f"#{len(names)}")
+        for row in rows[int(len(rows) * choose.uniform(0.5, 0.9)) :]:
+            filings[row] = filings[row]._replace(folder=len(names) - 1)
+    return filings

@@ -1,0 +1,31 @@
+import pytest
+
+from mailmind.demo.sample import OWNER
+from tests.support.programs import as_user, mailmind
+from tests.support.screen import Screen
+from tests.support.thunderbird import Thunderbird
+from tests.support.user import User
+
+
+@pytest.fixture(scope="session")
+def screen():
+    with Screen() as screen:
+        yield screen
+
+
+@pytest.fixture
+def install(tmp_path, screen):
+    """Makes a profile with the given Local Folders, and runs `mailmind install` as its user."""
+
+    def install(mailbox):
+        thunderbird = Thunderbird(tmp_path / "Zoë's home", screen, mailbox, OWNER)
+        mailmind("install", env=as_user(thunderbird.home))
+        return thunderbird, User(thunderbird)
+
+    return install
+
+
+@pytest.fixture
+def filed(sample):
+    """What MailMind should learn from the sample."""
+    return {path: len(messages) for path, messages in sample.items() if path != "Inbox"}

@@ -1,0 +1,102 @@
+import os
+import re
+
+from tests.support.mail import compose, message_id
+from tests.support.waiting import wait_for
+
+DORMER, DORMER_SUBJECT, ROOF = "inbox.0@sample.example", "The dormer again", "Projects/Library Roof"
+
+
+def test_install_learn_file_with_enter_undo_and_restart(install, sample, filed):
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+        wait_for(lambda: "Messages learned: 84." in user.sees("tab", "#summary"))
+        user.screen.screenshot("dashboard")
+
+        user.open_picker("Inbox", DORMER)
+        rows = user.suggestions()
+        user.screen.screenshot("picker")
+        assert rows[0]["path"] == ROOF
+        assert all(row["reason"] for row in rows)
+        confidences = [int(re.fullmatch(r"<?(\d+)%", row["confidence"])[1]) for row in rows]
+        assert confidences == sorted(confidences, reverse=True)
+
+        user.close_picker("Return")
+        wait_for(lambda: DORMER_SUBJECT in thunderbird.subjects(ROOF))
+        assert DORMER_SUBJECT not in thunderbird.subjects("Inbox")
+        user.wait_until_learned(filed | {ROOF: 13})
+
+        user.screen.press("ctrl+z")
+        wait_for(lambda: DORMER_SUBJECT in thunderbird.subjects("Inbox"))
+        assert DORMER_SUBJECT not in thunderbird.subjects(ROOF)
+        user.wait_until_learned(filed)
+        user.open_picker("Inbox", DORMER)
+        before_restart = user.suggestions()
+        user.close_picker()
+        assert thunderbird.errors() == []
+
+    # With the filed mail blanked, these suggestions can only come from what was stored.
+    mbox = thunderbird.profile / "Mail/Local Folders/Projects.sbd/Library Roof"
+    times = mbox.stat()
+    mbox.write_bytes(re.sub(rb"[a-z]", b"x", mbox.read_bytes()))
+    os.utime(mbox, ns=(times.st_atime_ns, times.st_mtime_ns))
+    with thunderbird:
+        user.open_picker("Inbox", DORMER)
+        assert user.suggestions() == before_restart
+        assert before_restart[0]["path"] == ROOF
+
+
+def test_keys_and_clicks_choose_a_row_and_filing_teaches_at_once(install, sample, filed):
+    first, second = (compose("zed@new.example", subject, "Kayaks for hire.") for subject in ("Paddling", "More boats"))
+    sample["Inbox"] += [first, second]
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+        user.open_picker("Inbox", message_id(first))
+        assert "No good guess" in user.sees("popup", "#note")
+        user.screen.screenshot("picker-unsure")
+        chosen = user.suggestions()[3]["path"]
+        user.click("popup", "#suggestion-3")
+        user.wait_for_picker_to_close()
+        wait_for(lambda: "Paddling" in thunderbird.subjects(chosen))
+
+        thunderbird.show("Inbox", message_id(second))
+        user.screen.press("alt+shift+s")
+        user.wait_for_picker()
+        rows = user.suggestions()
+        assert rows[0]["path"] == chosen
+        user.screen.press("Down", "Down", "Up")
+        user.close_picker("Return")
+        wait_for(lambda: "More boats" in thunderbird.subjects(rows[1]["path"]))
+
+
+def test_never_suggests_the_current_a_special_or_a_virtual_folder(install):
+    special = ["Inbox", "Sent", "Drafts", "Trash", "Trash/Old", "Junk", "Templates", "Unsent Messages"]
+    mailbox = {path: [compose(subject=f"Plan {n}") for n in range(3)] for path in [*special, "Here"]}
+    thunderbird, user = install(mailbox | {"Other": [compose("bob@south.example", "Else", "Unrelated.")]})
+    with thunderbird:
+        thunderbird.chrome("""
+            const {VirtualFolderHelper} = ChromeUtils.importESModule("resource:///modules/VirtualFolderWrapper.sys.mjs");
+            const here = folderAt("account1", "Here");
+            VirtualFolderHelper.createNewVirtualFolder("Saved search", here.parent, [here], "ALL", false);""")
+        user.ask("retrain")
+        user.wait_until_learned({"Here": 3, "Other": 1})
+        assert thunderbird.chrome("return folderAt(...args).name;", "account1", "Saved search")
+        for path, expected in (("Inbox", ["Here", "Other"]), ("Here", ["Other"])):
+            user.open_picker(path, message_id(mailbox[path][0]))
+            assert [row["path"] for row in user.suggestions()] == expected
+            user.close_picker()
+
+
+def test_markup_from_mail_stays_text(install):
+    sender, folder = '"<b>Eve</b>" <"<i>eve"@odd.example>', "R&amp D 'x'"
+    asked = compose(sender, "<img src=x>", List_Id="&lt;u&gt;list")
+    filed = [compose(sender, f"Note {n}", List_Id="&lt;u&gt;list") for n in range(3)]
+    thunderbird, user = install({"Inbox": [asked], folder: filed, "Other": [compose("bob@south.example")]})
+    with thunderbird:
+        user.wait_until_learned({folder: 3, "Other": 1})
+        wait_for(lambda: folder in user.sees("tab", "tbody"))
+        user.open_picker("Inbox", message_id(asked))
+        assert user.suggestions()[0]["path"] == folder
+        assert thunderbird.page("popup", "return document.querySelectorAll('b, i, u, img').length;") == 0

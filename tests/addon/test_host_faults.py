@@ -1,0 +1,72 @@
+import sys
+
+import psutil
+
+from mailmind.install.host import manifest_file
+from tests.support.programs import as_user, mailmind
+from tests.support.waiting import wait_for
+
+DORMER, ROOF = "inbox.0@sample.example", "Projects/Library Roof"
+OTHER_VERSION = (
+    "import mailmind.native.protocol as p; p.PROTOCOL_VERSION = 2; import mailmind.native.main as m; m.main()"
+)
+
+
+def problem_shown(user):
+    user.open_picker("Inbox", DORMER)
+    assert user.sees("popup", "#problem code") == "mailmind install"
+    return user.sees("popup", "#problem-message")
+
+
+def test_each_fault_is_named_and_the_command_shown_mends_it(install, sample, filed):
+    thunderbird, user = install(sample)
+    manifest = manifest_file(thunderbird.home)
+    registered = manifest.read_text()
+    manifest.unlink()
+    with thunderbird:
+        wait_for(lambda: "not installed" in user.sees("tab", "#problem"))
+        assert "not installed" in problem_shown(user)
+        user.screen.screenshot("picker-host-missing")
+        user.close_picker()
+
+        manifest.write_text(registered)
+        for script, words in (
+            ("exit 3", "stopped, or could not start"),
+            ("echo hello; cat >/dev/null", "stopped, or could not start"),
+            (f"exec '{sys.executable}' -c '{OTHER_VERSION}'", "different versions"),
+        ):
+            thunderbird.replace_host(script)
+            assert words in problem_shown(user)
+            user.close_picker()
+
+        problem_shown(user)
+        mailmind("install", env=as_user(thunderbird.home))
+        user.click("popup", "#retry")
+        wait_for(lambda: not user.sees("popup", "#problem"))
+        user.close_picker()
+        user.wait_until_learned(filed)
+        user.open_picker("Inbox", DORMER)
+        assert user.suggestions()[0]["path"] == ROOF
+
+
+def test_a_killed_host_comes_back_and_a_frozen_one_is_reported(install, sample, filed):
+    thunderbird, user = install(sample)
+
+    def host():
+        started = (p for p in psutil.Process().children(recursive=True) if p.status() != psutil.STATUS_ZOMBIE)
+        (found,) = (p for p in started if "mailmind-host" in " ".join(p.cmdline()))
+        return found
+
+    with thunderbird:
+        user.wait_until_learned(filed)
+        host().kill()
+        user.open_picker("Inbox", DORMER)
+        assert user.suggestions()[0]["path"] == ROOF
+        user.close_picker()
+
+        frozen = host()
+        frozen.suspend()
+        try:
+            assert "does not answer" in problem_shown(user)
+        finally:
+            frozen.kill()

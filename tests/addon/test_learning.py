@@ -1,0 +1,112 @@
+import json
+import sqlite3
+from contextlib import closing
+
+from mailmind.demo.sample import OWNER
+from tests.support.mail import compose, message_id
+from tests.support.programs import PROGRAMS
+from tests.support.thunderbird import LOCAL
+from tests.support.waiting import wait_for
+
+
+def test_progress_is_visible_while_it_learns(install):
+    many = [compose(f"p{n % 50}@crowd.example", f"Item {n}") for n in range(3000)]
+    thunderbird, user = install({"Inbox": [compose()], "Crowd": many})
+    with thunderbird:
+        wait_for(lambda: "of 3,000 messages" in user.sees("tab", "#progress"))
+        badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
+        wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
+        user.screen.screenshot("dashboard-learning")
+        user.wait_until_learned({"Crowd": 3000}, 90)
+        wait_for(lambda: not user.sees("tab", "#progress") and not thunderbird.chrome(badge))
+
+
+def test_retrain_lists_everything_or_one_folder(install):
+    thunderbird, user = install({"Inbox": [], "A": [compose() for _ in range(2)], "B": [compose() for _ in range(5)]})
+    with thunderbird:
+        user.wait_until_learned({"A": 2, "B": 5})
+        user.open_dashboard()
+
+        def lose_both():
+            """The store loses mail behind the add-on's back, so that retraining has something to mend."""
+            (file,) = thunderbird.home.glob(".local/share/mailmind/stores/*/mail.sqlite")
+            with closing(sqlite3.connect(file)) as database, database:
+                database.execute("DELETE FROM filings")
+            assert user.learned() == {}
+
+        lose_both()
+        user.click("tab", "tbody tr:nth-child(2) button")
+        user.wait_until_learned({"B": 5})
+        user.click("tab", "#retrain")
+        user.wait_until_learned({"A": 2, "B": 5})
+
+        lose_both()
+        thunderbird.chrome("""tabmail.switchToTab(0);
+            const pane = tabmail.currentAbout3Pane, folder = folderAt("account1", "A");
+            pane.displayFolder(folder);
+            const menu = pane.document.getElementById("folderPaneContext");
+            const shown = new Promise(done => menu.addEventListener("popupshown", done, {once: true}));
+            pane.folderPane.getRowForFolder(folder).querySelector(".name")
+                .dispatchEvent(new pane.MouseEvent("contextmenu", {bubbles: true, button: 2}));
+            await shown;
+            menu.activateItem(menu.querySelector("[label='Retrain from this folder']"));""")
+        user.wait_until_learned({"A": 2})
+        assert thunderbird.errors() == []
+
+
+def test_new_renamed_and_deleted_folders_are_followed(install):
+    asked = compose("cy@east.example", "Quote")
+    mailbox = {"Inbox": [asked], "Trash": [], "Old/Child": [compose("cy@east.example")], "Other": [compose()]}
+    thunderbird, user = install(mailbox)
+
+    def suggested():
+        user.open_picker("Inbox", message_id(asked))
+        paths = [row["path"] for row in user.suggestions()]
+        user.close_picker()
+        return paths
+
+    with thunderbird:
+        user.wait_until_learned({"Old/Child": 1, "Other": 1})
+        thunderbird.chrome("folderAt(args[0], 'Old').rename('Neu & Schön', null);", LOCAL)
+        user.wait_until_learned({"Neu & Schön/Child": 1, "Other": 1})
+        assert suggested()[0] == "Neu & Schön/Child"
+
+        thunderbird.chrome("""const folder = folderAt("account1", "Neu & Schön");
+            folder.parent.createSubfolder("Quotes", null);
+            MailServices.copy.copyFolder(folder, folderAt("account1", "Trash"), true, null, null);""")
+        user.wait_until_learned({"Other": 1})
+        assert sorted(suggested()) == ["Other", "Quotes"]
+        assert thunderbird.errors() == []
+
+
+def test_the_decrypted_subject_in_thunderbirds_list_is_never_sent(install):
+    armour = "-----BEGIN PGP MESSAGE-----\n\nhQEMA0\n-----END PGP MESSAGE-----"
+    secret = compose("spy@dark.example", "...", armour, to=OWNER)
+    thunderbird, user = install({"Inbox": [secret], "Vault": [compose()]})
+    traffic = thunderbird.home / "traffic"
+    thunderbird.replace_host(f'tee "{traffic}" | "{PROGRAMS}/mailmind-host"')
+    with thunderbird:
+        user.wait_until_learned({"Vault": 1})
+        # This is what Thunderbird does when it has decrypted a message with protected headers.
+        thunderbird.chrome("[...folderAt('account1', 'Inbox').messages][0].subject = 'zanzibar';")
+        user.open_picker("Inbox", message_id(secret))
+        user.close_picker("Return")
+        user.wait_until_learned({"Vault": 2})
+        assert "zanzibar" in thunderbird.subjects("Vault")
+    assert b"spy@dark.example" in traffic.read_bytes()
+    assert b"zanzibar" not in traffic.read_bytes()
+
+
+def test_the_network_is_chosen_on_the_dashboard(install, sample, filed):
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+        user.open_dashboard()
+        user.click("tab", "#settings summary")
+        wait_for(lambda: user.sees("tab", "#settings form"))
+        user.click("tab", "input[name=two_layers]")
+        user.screen.screenshot("dashboard-settings")
+        (file,) = thunderbird.home.glob(".local/share/mailmind/stores/*/settings.json")
+        wait_for(lambda: json.loads(file.read_text())["network"]["two_layers"])
+        user.open_picker("Inbox", "inbox.0@sample.example")
+        assert user.suggestions()[0]["path"] == "Projects/Library Roof"

@@ -1,0 +1,133 @@
+import json
+import zipfile
+from itertools import pairwise
+
+import pytest
+
+from mailmind.demo.profile import write_mbox_tree
+from mailmind.demo.sample import OWNER, right_folders
+from mailmind.mail.message import parse_message
+from tests.support.mail import compose
+from tests.support.programs import PROGRAMS, as_user, mailmind, mailmind_json
+
+
+@pytest.fixture
+def mail(tmp_path, sample):
+    write_mbox_tree(tmp_path / "mail", sample)
+    return tmp_path / "mail"
+
+
+def saved(directory, *raws):
+    files = [directory / f"{number}.eml" for number in range(len(raws))]
+    for file, raw in zip(files, raws, strict=True):
+        file.write_bytes(raw)
+    return files
+
+
+def test_train_then_suggest(mail, sample, tmp_path):
+    before = {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()}
+    assert mailmind_json("train", mail, "--me", OWNER) == [{"messages": 84, "folders": 7, "unreadable": 0}]
+    assert {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()} == before
+
+    results = mailmind_json("suggest", *saved(tmp_path, *sample["Inbox"]))
+    expected = [right_folders()[parse_message(raw).subject] for raw in sample["Inbox"]]
+    assert [result["folders"][0]["path"] for result in results] == expected
+    for result in results:
+        probabilities = [folder["probability"] for folder in result["folders"]]
+        assert probabilities == sorted(probabilities, reverse=True)
+        assert 0 < sum(probabilities) <= 1
+        assert all(folder["reason"] for folder in result["folders"])
+        assert result.keys() >= {"sender", "recipient"}
+    from_mbox = mailmind_json("suggest", mail / "Inbox")
+    assert [result["folders"] for result in from_mbox] == [result["folders"] for result in results]
+
+
+def test_train_brings_the_store_in_line(mail, sample, tmp_path):
+    mailmind("train", mail)
+    (mail / "Travel").rename(mail / "Trips")
+    write_mbox_tree(mail, {"Choir": sample["Choir"][:2]})
+    assert mailmind_json("train", mail)[0]["messages"] == 74
+    (result,) = mailmind_json("suggest", "--limit", 20, *saved(tmp_path, sample["Travel"][0]))
+    assert result["folders"][0]["path"] == "Trips"
+    assert "Travel" not in [folder["path"] for folder in result["folders"]]
+
+
+def test_a_wrong_path_is_explained_and_nothing_is_forgotten(mail, tmp_path):
+    mailmind("train", mail)
+    (tmp_path / "empty").mkdir()
+    assert "holds no mail" in mailmind("train", tmp_path / "empty", status=1).stderr
+    assert "No such file" in mailmind("train", tmp_path / "missing", status=1).stderr
+    assert "only folders such as Inbox" in mailmind("train", mail / "Inbox", status=1).stderr
+    assert len(mailmind_json("suggest", *saved(tmp_path, compose()))[0]["folders"]) == 5
+
+
+def test_a_bad_file_keeps_its_place_among_the_results(mail, tmp_path):
+    mailmind("train", mail)
+    good, bad = saved(tmp_path, compose(), b"\x89PNG")
+    results = mailmind_json("suggest", bad, tmp_path / "missing.eml", good, status=1)
+    assert [(bool(r["folders"]), "error" in r) for r in results] == [(False, True), (False, True), (True, False)]
+
+
+def test_explain_and_suggest_before_any_training(tmp_path):
+    (file,) = saved(tmp_path, compose("Jörg <Joerg@Shop.example>", "=?utf-8?q?Gr=C3=BC=C3=9Fe?=", "Anbei."))
+    (read,) = mailmind_json("explain", file)
+    assert (read["from"], read["subject"], read["text"]) == ("joerg@shop.example", "Grüße", "Anbei.")
+    assert "mailmind train" in mailmind("suggest", file).stderr
+
+
+def test_explain_shows_the_evidence(mail, sample, tmp_path):
+    mailmind("train", mail)
+    (file,) = saved(tmp_path, sample["Inbox"][3])
+    best = mailmind_json("explain", file)[0]["folders"][0]
+    assert (best["path"], max(best["evidence"], key=best["evidence"].get)) == ("Finance/Invoices", "text")
+    assert best["reason"] in mailmind("explain", file).stdout
+
+
+def test_terminal_escapes_in_mail_and_folder_names_stay_text(tmp_path):
+    raw = compose(subject="\x1b[2J[bold]\u202ehello", text="\x1b]0;title\x07")
+    write_mbox_tree(tmp_path / "mail", {"\x1b[31mRed": [raw]})
+    mailmind("train", tmp_path / "mail")
+    for command in ("suggest", "explain"):
+        shown = mailmind(command, *saved(tmp_path, raw)).stdout
+        assert "[bold]" in shown
+        assert "[31mRed" in shown
+        assert not set(shown) & set("\x1b\x07\u202e")
+
+
+def test_addon_writes_the_package_and_nothing_else(tmp_path):
+    mailmind("addon", tmp_path / "out/mailmind.xpi")
+    with zipfile.ZipFile(tmp_path / "out/mailmind.xpi") as package:
+        assert json.loads(package.read("manifest.json"))["name"] == "MailMind"
+    mailmind("addon", tmp_path / "Inbox", status=2)
+    assert not (tmp_path / "Inbox").exists()
+
+
+def test_install_registers_the_host_and_serves_the_default_profile(tmp_path):
+    for name in ("old", "used"):
+        (tmp_path / ".thunderbird" / name).mkdir(parents=True)
+    ini = "[InstallABC]\nDefault=used\n[Profile0]\nPath=old\nDefault=1\n[Profile1]\nPath=used\n"
+    (tmp_path / ".thunderbird/profiles.ini").write_text(ini)
+    for _ in range(2):
+        mailmind("install", env=as_user(tmp_path))
+    manifest = json.loads((tmp_path / ".mozilla/native-messaging-hosts/mailmind.json").read_text())
+    assert (PROGRAMS / "mailmind-host").samefile(manifest["path"])
+    (package,) = tmp_path.glob(".thunderbird/*/extensions/*")
+    assert (package.parts[-3], [package.stem]) == ("used", manifest["allowed_extensions"])
+
+
+@pytest.mark.parametrize(
+    ("program", "missing"), [("/nowhere/thunderbird", "not installed"), ("/bin/true", "no screen")]
+)
+def test_the_demo_prints_its_suggestions_and_says_what_is_missing(tmp_path, program, missing):
+    lines = mailmind("demo", env=as_user(tmp_path) | {"THUNDERBIRD": program}).stdout.splitlines()
+    assert missing in lines[-1]
+    for subject, path in right_folders().items():
+        assert path in next(after for line, after in pairwise(lines) if line.endswith(subject))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_network_setting_is_kept_and_a_wrong_name_is_explained(mail):
+    mailmind("train", mail)
+    mailmind("settings", "--network", "binary+two-layers")
+    assert "one-hot" in mailmind("settings", "--network", "deep", status=2).stderr
+    assert mailmind_json("settings") == [{"network": "binary+two-layers"}]

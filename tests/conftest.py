@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import settings
+
+import mailmind  # noqa: F401 - it limits BLAS threads, which works only before numpy loads
+
+pytest.register_assert_rewrite("tests.support")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path, monkeypatch):
+    """No test may touch the data of whoever runs it."""
+    monkeypatch.setenv("MAILMIND_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("MAILMIND_RANKER", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def sample():
+    from mailmind.demo.sample import sample_mailbox
+
+    return sample_mailbox()

@@ -1,0 +1,148 @@
+import io
+import json
+import re
+import sqlite3
+import struct
+import sys
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mailmind import __version__
+from mailmind.errors import Code
+from mailmind.native.framing import MAX_REQUEST, read_frame, write_frame
+from tests.support.mail import compose
+from tests.support.programs import ROOT, Host, as_messages
+
+PROTOCOL_PAGE = ROOT / "docs/protocol.md"
+
+
+@given(st.lists(st.binary(max_size=50), min_size=1), st.integers(1, 4))
+def test_frames_come_back_as_written_and_a_cut_one_ends_the_stream(payloads, cut):
+    written = io.BytesIO()
+    for payload in [*payloads, b"last"]:
+        write_frame(written, payload)
+    stream = io.BytesIO(written.getvalue()[: -2 * cut + 1])
+    assert list(iter(lambda: read_frame(stream), None)) == payloads
+
+
+def test_the_examples_in_the_protocol_page_are_what_the_host_says():
+    def shape(value):
+        """Probabilities differ with the ranker. All else must be as written."""
+        return json.loads(json.dumps(value), parse_float=lambda _: "a probability")
+
+    exchanges = re.findall(r"^→ (.*)\n← (.*)$", PROTOCOL_PAGE.read_text("utf-8"), re.MULTILINE)
+    assert len(exchanges) >= 10
+    with Host() as host:
+        for request, reply in exchanges:
+            host.send_frame(request.encode())
+            assert shape(host.receive()) == shape(json.loads(reply))
+
+
+def test_the_protocol_page_lists_every_error_code():
+    assert re.findall(r"^\| `(\w+)` \|", PROTOCOL_PAGE.read_text("utf-8").split("## Errors")[1], re.M) == list(Code)
+
+
+def test_the_handshake_comes_first_and_checks_the_version():
+    with Host() as host:
+        assert host.exchange("status")["error"]["code"] == "handshake_required"
+        refusal = host.exchange("hello", protocol=2, profile="test", from_the_future=True)
+        assert (refusal["error"]["code"], refusal["version"]) == ("protocol_mismatch", __version__)
+        assert "mailmind install" in refusal["error"]["message"]
+        host.greet()
+        assert host.ask("status")["folders"] == []
+
+
+def test_bad_requests_get_errors_and_the_host_lives_on():
+    def request(**fields):
+        return json.dumps({"id": 7, **fields}).encode()
+
+    cases = [
+        (b"", None, "bad_frame"),
+        (b"\xff\xfe", None, "bad_frame"),
+        (b'{"id": NaN}', None, "bad_frame"),
+        (b"[" * 100_000, None, "bad_frame"),
+        (b"[1]", None, "bad_request"),
+        (b'{"id": "7", "action": "status"}', None, "bad_request"),
+        (b"x" * (MAX_REQUEST + 1), None, "frame_too_large"),
+        (request(), 7, "bad_request"),
+        (request(action="zanzibar"), 7, "unknown_action"),
+        (request(action="suggest"), 7, "bad_request"),
+        (request(action="suggest", raw="Subject: zanzibar €"), 7, "bad_request"),
+        (request(action="suggest", raw="zanzibar"), 7, "not_mail"),
+        (request(action="hello", protocol=1, profile="../up"), 7, "bad_request"),
+        (request(action="learn", folder="Inbox", messages=[]), 7, "unknown_folder"),
+    ]
+    with Host() as host:
+        host.greet("Inbox", "Work")
+        for frame, request_id, code in cases:
+            host.send_frame(frame)
+            reply = host.receive()
+            assert (reply["id"], reply["error"]["code"]) == (request_id, code)
+            assert "zanzibar" not in reply["error"]["message"]
+        assert host.suggest(compose())[0]["path"] == "Work"
+    assert (host.process.returncode, host.leftover, host.log) == (0, b"", b"")
+
+
+def test_a_bug_and_a_stray_print_reach_neither_the_port_nor_the_log_with_mail():
+    script = """
+import mailmind.native.actions as actions, mailmind.native.main as main
+def broken(raw):
+    print("stray", flush=True)
+    raise KeyError(raw)
+actions.parse_message = broken
+main.main()"""
+    with Host([sys.executable, "-c", script]) as host:
+        host.greet("Work")
+        reply = host.exchange("suggest", raw="Subject: zanzibar")
+        assert reply["error"]["code"] == "internal"
+        assert len(host.ask("status")["folders"]) == 1
+    assert b"stray" in host.log
+    assert b"KeyError" in host.log
+    assert "zanzibar" not in f"{reply} {host.log}"
+
+
+@pytest.mark.parametrize("rest", [b"\x05", struct.pack("=I", 50) + b"{"])
+def test_input_that_ends_within_a_frame_ends_the_host_quietly(rest):
+    with Host() as host:
+        host.process.stdin.write(rest)
+    assert (host.process.returncode, host.leftover, host.log) == (0, b"", b"")
+
+
+def test_a_status_too_large_for_one_reply_comes_in_pages():
+    paths = [f"{'ü' * 300}/{number:04}" for number in range(2000)]
+    with Host() as host:
+        host.greet(*paths)
+        found, offset = [], 0
+        while offset is not None:
+            page = host.ask("status", offset=offset)
+            found, offset = found + [folder["path"] for folder in page["folders"]], page["next"]
+    assert found == paths
+
+
+def test_a_suggestion_overtakes_learning(data_home):
+    with Host() as host:
+        host.greet("Work", "Play")
+        host.teach("Work", [compose()])
+        # Holding the database keeps the host in the middle of learning for as long as the test needs.
+        with closing(sqlite3.connect(data_home / "stores/profile-test/mail.sqlite")) as database:
+            database.execute("BEGIN IMMEDIATE")
+            learning = host.send("learn", folder="Play", messages=as_messages([compose("bo@else.example")]))
+            assert host.suggest(compose())[0]["path"] == "Work"
+        assert host.receive() == {"id": learning, "version": __version__, "result": {"wanted": [], "unreadable": 0}}
+
+
+def test_eight_bit_mail_crosses_the_port_intact():
+    def letter(sender, text, charset):
+        return compose(sender, "Post", "TEXT", Content_Type=f"text/plain; charset={charset}").replace(
+            b"TEXT", text.encode(charset)
+        )
+
+    with Host() as host:
+        host.greet("A", "B")
+        host.teach("A", [letter("a@one.example", "квитанция", "koi8-r")])
+        host.teach("B", [letter("b@two.example", "билеты", "koi8-r")])
+        best = host.suggest(letter("c@three.example", "квитанция", "utf-8"))[0]
+    assert best["path"] == "A"

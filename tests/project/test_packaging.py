@@ -1,0 +1,81 @@
+"""MailMind installed outside the checkout, as users get it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from mailmind import __version__
+from mailmind.demo.profile import write_mbox_tree
+from tests.support.programs import ROOT, Host, as_user, mailmind, mailmind_json
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """A repository of the files as they are now, committed or not."""
+    copy = tmp_path / "source"
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(b"\0"):
+        if (file := ROOT / name.decode()).is_file():
+            (copy / name.decode()).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy / name.decode())
+    for words in (
+        ["init", "-q"],
+        ["add", "."],
+        ["-c", "user.name=Test", "-c", "user.email=t@test.example", "commit", "-qmTest"],
+    ):
+        run("git", *words, cwd=copy)
+    return copy
+
+
+def into_environment(home, requirement):
+    run(sys.executable, "-m", "venv", "--without-pip", home / "venv")
+    run(sys.executable, "-m", "pip", "--python", home / "venv/bin/python", "install", "-q", "--no-compile", requirement)
+    return home / "venv/bin/mailmind"
+
+
+def from_wheel(repository, home):
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", home / "dist", repository)
+    return into_environment(home, *home.glob("dist/*.whl"))
+
+
+def from_git(repository, home):
+    return into_environment(home, f"git+{repository.as_uri()}")
+
+
+def from_readme(repository, home):
+    run(sys.executable, repository / "run.py", "install", env=os.environ | {"HOME": str(home)})
+    return home / ".local/bin/mailmind"
+
+
+@pytest.mark.parametrize("install", [from_wheel, from_git, from_readme])
+def test_it_trains_suggests_installs_and_writes_the_addon(install, repository, tmp_path, sample):
+    home = tmp_path / "Zoë's home"
+    home.mkdir()
+    options = {"program": install(repository, home), "env": as_user(home), "cwd": home}
+    shutil.rmtree(repository)
+
+    write_mbox_tree(home / "mail", sample)
+    mailmind("train", "mail", **options)
+    assert mailmind_json("suggest", "mail/Inbox", **options)[0]["folders"][0]["path"] == "Travel"
+
+    (installed,) = mailmind_json("install", **options)
+    program = Path(json.loads(Path(installed["manifest"]).read_text())["path"])
+    assert program.is_relative_to(home)
+    with Host([program]) as host:
+        assert host.exchange("hello", protocol=1)["version"] == __version__
+
+    mailmind("addon", "out.xpi", **options)
+    source = ROOT / "extension"
+    with zipfile.ZipFile(home / "out.xpi") as package:
+        packed = {name: package.read(name) for name in package.namelist()}
+    assert packed == {f.relative_to(source).as_posix(): f.read_bytes() for f in source.rglob("*") if f.is_file()}
+    assert len(mailmind_json("demo", **options)) == 7

@@ -1,0 +1,91 @@
+"""Dovecot 2.3 on the loopback address, for the user `me` with the password `secret`."""
+
+import grp
+import imaplib
+import os
+import pwd
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.support.waiting import free_port, is_listening, wait_for
+
+_CONFIGURATION = """\
+base_dir = {directory}/run
+state_dir = {directory}/state
+log_path = {directory}/log
+protocols = imap
+listen = 127.0.0.1
+ssl = no
+disable_plaintext_auth = no
+mail_fsync = never
+default_login_user = {user.pw_name}
+default_internal_user = {user.pw_name}
+default_internal_group = {group}
+mail_max_userip_connections = 50
+mail_location = maildir:{directory}/mail:LAYOUT=fs
+namespace inbox {{
+  inbox = yes
+  mailbox Everything {{
+    special_use = \\All
+  }}
+  mailbox Verschickt {{
+    special_use = \\Sent
+  }}
+}}
+passdb {{
+  driver = static
+  args = password=secret
+}}
+userdb {{
+  driver = static
+  args = uid={user.pw_uid} gid={user.pw_gid} home={directory}/mail
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+  inet_listener imaps {{
+    port = 0
+  }}
+}}
+"""
+
+
+class Dovecot:
+    def __enter__(self):
+        # Dovecot will not touch mail as root, and `nobody` cannot enter pytest's directories.
+        user = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
+        self._directory, self.port = Path(tempfile.mkdtemp(prefix="dovecot-")), free_port()
+        self._directory.chmod(0o755)
+        (self._directory / "mail").mkdir()
+        shutil.chown(self._directory / "mail", user.pw_uid, user.pw_gid)
+        file = self._directory / "dovecot.conf"
+        group = grp.getgrgid(user.pw_gid).gr_name
+        file.write_text(_CONFIGURATION.format(directory=self._directory, user=user, group=group, port=self.port))
+        self._process = subprocess.Popen(["/usr/sbin/dovecot", "-F", "-c", file])
+        wait_for(lambda: is_listening(self.port))
+        self.client = imaplib.IMAP4("127.0.0.1", self.port)
+        self.client.login("me", "secret")
+        return self
+
+    def __exit__(self, *_):
+        self.client.logout()
+        self._process.terminate()
+        self._process.wait()
+        shutil.rmtree(self._directory, ignore_errors=True)
+
+    def deliver(self, folder, messages):
+        self.client.create(folder)
+        self.client.subscribe(folder)
+        for raw in messages:
+            self.client.append(folder, None, None, raw)
+
+    def count(self, folder, criterion="UNDELETED"):
+        self.client.select(folder, readonly=True)
+        return len(self.client.search(None, criterion)[1][0].split())

@@ -1,0 +1,56 @@
+"""Invented mail."""
+
+import itertools
+from email.utils import formatdate
+
+from mailmind.assistant import Assistant
+from mailmind.folders.folder import Folder
+from mailmind.mail.message import parse_message
+from mailmind.training import mail_from_disk
+
+ME = "me@home.example"
+_NUMBERS = itertools.count()
+
+
+def compose(sender="ann@north.example", subject="Hello", text="Some words.", to=ME, **headers):
+    """Each message has its own id, and is an hour later than the one before. A header of None is left out."""
+    number = next(_NUMBERS)
+    fields = {"From": sender, "To": to, "Subject": subject, "Message-ID": f"<m{number}@test.example>"}
+    fields |= {"Date": formatdate(1_600_000_000 + 3600 * number), "Content-Type": "text/plain; charset=utf-8"}
+    fields |= {name.replace("_", "-"): value for name, value in headers.items()}
+    head = "".join(f"{name}: {value}\n" for name, value in fields.items() if value is not None)
+    return f"{head}\n{text}\n".encode()
+
+
+def message_id(raw):
+    return parse_message(raw).message_id
+
+
+class Mailbox:
+    """An assistant in memory, with folders made as they are needed."""
+
+    def __init__(self, directory=None):
+        self.assistant = Assistant(directory)
+        self.assistant.set_own_addresses({"": [ME]})
+        self._folders = {}
+
+    def create(self, path, account=""):
+        if path not in self._folders:
+            self._folders[path] = Folder(path, path, account)
+            self.assistant.set_folders(list(self._folders.values()))
+
+    def file(self, path, *raws):
+        self.create(path)
+        self.assistant.learn(path, [mail_from_disk(raw) for raw in raws])
+
+    def unfile(self, path, *raws):
+        self.assistant.forget(path, [mail_from_disk(raw).key for raw in raws])
+
+    def ranking(self, raw, **place):
+        return self.assistant.suggest(parse_message(raw), 20, **place)
+
+    def best(self, raw, **place):
+        return self.ranking(raw, **place).suggestions[0]
+
+    def probabilities(self, raw, **place):
+        return {s.folder.path: s.probability for s in self.ranking(raw, **place).suggestions}

@@ -1,0 +1,166 @@
+"""Drives a real Thunderbird, with a throwaway HOME and profile, through Marionette."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from marionette_driver.marionette import Marionette
+
+from mailmind.demo.profile import ENVIRONMENT, add_preferences, write_profile
+from mailmind.install.bundle import addon_id
+from mailmind.install.host import manifest_file
+from mailmind.install.thunderbird import find_thunderbird
+from tests.support.screen import HEIGHT, WIDTH
+from tests.support.waiting import free_port, is_listening, wait_for
+
+_SCRIPT_SECONDS = 60
+_CHROME = """
+    const {MailServices} = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
+    const win = Services.wm.getMostRecentWindow("mail:3pane"), tabmail = win.document.getElementById("tabmail");
+    const sleep = ms => new Promise(wake => win.setTimeout(wake, ms));
+    const folderAt = (account, path) => path.split("/").reduce(
+        (parent, name) => parent?.subFolders.find(child => child.name.toLowerCase() == name.toLowerCase()),
+        MailServices.accounts.getAccount(account).incomingServer.rootFolder);
+    const args = [...arguments], done = args.pop();
+    (async () => { BODY })().then(value => done({value: JSON.stringify(value ?? null)}), e => done({error: `${e}`}));
+"""
+_PAGE = """
+    const args = JSON.parse(arguments[0]);
+    return (async () => { BODY })().then(value => JSON.stringify(value ?? null), e => { throw new Error(e.message); });
+"""
+_FIND_VIEW = """
+    const extension = WebExtensionPolicy.getByID(args[0])?.extension;
+    const context = [...extension?.views ?? []].find(view => view.viewType == args[1])?.xulBrowser?.browsingContext;
+"""
+LOCAL, IMAP = "account1", "account2"
+
+
+class Thunderbird:
+    """`with` starts it. Entering again is a restart on the same profile."""
+
+    def __init__(self, home, screen, mailbox, owner):
+        self.home, self.screen = Path(home), screen
+        self.profile = self.home / ".thunderbird" / "test"
+        write_profile(self.profile, mailbox, owner)
+        (self.profile.parent / "profiles.ini").write_text("[Profile0]\nName=test\nIsRelative=1\nPath=test\nDefault=1\n")
+        # Marionette turns this on, and real key presses then miss popups.
+        add_preferences(self.profile, {"focusmanager.testmode": False, "devtools.console.stdout.content": True})
+        self.environment = ENVIRONMENT | {"PATH": os.defpath, "HOME": str(home), "LANG": "C.UTF-8"}
+        self._owner, self._unindexed, self._has_imap = owner, list(mailbox), False
+
+    def add_imap(self, port, **settings):
+        self._has_imap = True
+        server = {"type": "imap", "hostname": "127.0.0.1", "port": port, "userName": "me", "name": "Work"}
+        server |= {"socketType": 0, "authMethod": 3, "login_at_startup": False, "spamLevel": 0, **settings}
+        server["directory-rel"] = "[ProfD]ImapMail/127.0.0.1"
+        add_preferences(self.profile, {f"mail.server.server2.{name}": value for name, value in server.items()})
+        account = {"mail.account.account2.server": "server2", "mail.account.account2.identities": "id2"}
+        account |= {"mail.accountmanager.accounts": f"{LOCAL},{IMAP}", "mail.identity.id2.useremail": self._owner}
+        add_preferences(self.profile, account)
+
+    def replace_host(self, script):
+        """Registers a shell script in the host's place."""
+        program = self.home / "other-host"
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+        manifest = manifest_file(self.home)
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"path": str(program)}))
+
+    def __enter__(self):
+        port = free_port()
+        add_preferences(self.profile, {"marionette.port": port})
+        command = [find_thunderbird(), "--no-remote", "--profile", self.profile]
+        command += ["--marionette", "--remote-allow-system-access"]
+        with (self.home / "thunderbird.log").open("ab") as log:
+            environment = self.environment | {"DISPLAY": self.screen.display}
+            self._process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        try:
+            wait_for(lambda: is_listening(port), 90)
+            self._marionette = Marionette("127.0.0.1", port=port, socket_timeout=_SCRIPT_SECONDS + 10)
+            self._marionette.start_session()
+            self._marionette.set_context("chrome")
+            self._marionette.timeout.script = _SCRIPT_SECONDS
+            self.chrome("win.moveTo(0, 0); win.resizeTo(args[0], args[1]);", WIDTH, HEIGHT)
+            self.screen.focus("Thunderbird$")
+            if self._has_imap:
+                # Given before anything connects, because a password prompt would block the test.
+                self.chrome("""const server = MailServices.accounts.getIncomingServer("server2");
+                    server.password = "secret"; server.performExpand(null);""")
+            while self._unindexed:
+                self.sync(LOCAL, self._unindexed.pop())
+        except BaseException:
+            self._process.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        try:
+            self._marionette._send_message("Marionette:Quit", {"flags": ["eForceQuit"]})
+            self._marionette.delete_session(send_request=False)
+            self._process.wait(30)
+        finally:
+            self._process.kill()
+
+    def chrome(self, body, *args):
+        """Runs a function body with full privileges. In scope: args, win, tabmail, MailServices, folderAt, sleep."""
+        script = _CHROME.replace("BODY", body)
+        result = self._marionette.execute_async_script(script, script_args=args, sandbox="system")
+        if result is None or "error" in result:
+            raise RuntimeError(result["error"] if result else "a modal dialog interrupted the script")
+        return json.loads(result["value"])
+
+    def has_page(self, kind):
+        return self.chrome(_FIND_VIEW + "return !!context?.currentWindowGlobal;", addon_id(), kind)
+
+    def page(self, kind, body, *args):
+        """Runs a function body in the add-on's "popup" or "tab" page, through Marionette's actor."""
+        wait_for(lambda: self.has_page(kind))
+        run = """return context.currentWindowGlobal.getActor("MarionetteCommands")
+            .executeScript(args[2], [args[3]], {timeout: 3600000, newSandbox: true});"""
+        script = _PAGE.replace("BODY", body)
+        return json.loads(self.chrome(_FIND_VIEW + run, addon_id(), kind, script, json.dumps(args)))
+
+    def sync(self, account, path):
+        """What opening a folder does: index a local mbox, or fetch an IMAP folder's headers."""
+        wait_for(lambda: self.chrome("return !!folderAt(...args);", account, path))
+        self.chrome(
+            """const folder = folderAt(...args);
+            await new Promise(done => {
+                const listener = {OnStartRunningUrl() {}, OnStopRunningUrl: done};
+                if (folder instanceof Ci.nsIMsgImapMailFolder) return folder.updateFolderWithListener(null, listener);
+                try { folder.msgDatabase; done(); }
+                catch { folder.QueryInterface(Ci.nsIMsgLocalMailFolder).parseFolder(null, listener); }
+            });""",
+            account,
+            path,
+        )
+
+    def subjects(self, path, account=LOCAL):
+        return self.chrome("return [...folderAt(...args).messages].map(m => m.mime2DecodedSubject);", account, path)
+
+    def show(self, path, message_id, account=LOCAL):
+        """Selects a message in the mail tab, and waits until it is displayed."""
+        self.chrome(
+            """tabmail.switchToTab(0);
+            const folder = folderAt(args[0], args[1]), pane = tabmail.currentAbout3Pane;
+            const message = folder.msgDatabase.getMsgHdrForMessageID(args[2]);
+            if (pane.gFolder != folder) pane.displayFolder(folder);
+            for (let tries = 0; tabmail.currentAboutMessage?.gMessage?.messageId != args[2]; tries++) {
+                if (tries == 200) throw new Error("the message was not displayed");
+                pane.selectMessage(message);
+                await sleep(50);
+            }
+            // The header's buttons move about until the message has loaded.
+            while (!tabmail.currentAboutMessage.msgLoaded) await sleep(20);
+            await sleep(100);""",
+            account,
+            path,
+            message_id,
+        )
+
+    def errors(self):
+        """What the add-on's scripts have thrown."""
+        return self.chrome("""return Services.console.getMessageArray()
+            .filter(m => m instanceof Ci.nsIScriptError && !m.flags && m.sourceName?.startsWith("moz-extension:"))
+            .map(m => m.message);""")

@@ -1,0 +1,67 @@
+"""What a person does and sees in Thunderbird with MailMind installed."""
+
+from tests.support.thunderbird import LOCAL
+from tests.support.waiting import wait_for
+
+_CENTRE = """const box = target.getBoundingClientRect(), view = target.ownerDocument.defaultView;
+    return box.width && [view.mozInnerScreenX + box.x + box.width / 2, view.mozInnerScreenY + box.y + box.height / 2];"""
+_VISIBLE = """const node = document.querySelector(args[0]); return node?.checkVisibility() ? node.innerText : "";"""
+
+
+class User:
+    def __init__(self, thunderbird):
+        self.thunderbird, self.screen = thunderbird, thunderbird.screen
+
+    def ask(self, command, **details):
+        """What the dashboard gets from the background page."""
+        script = "return messenger.runtime.sendMessage(window.JSON.parse(JSON.stringify(args[0])));"
+        return self.thunderbird.page("tab", script, {"command": command, "details": details}).get("result")
+
+    def learned(self):
+        """Messages whose text has been learned, by folder path. Folders with none are left out."""
+        folders = self.ask("destinations") or []
+        return {f["path"]: f["messages"] - f["provisional"] for f in folders if f["messages"] > f["provisional"]}
+
+    def wait_until_learned(self, counts, seconds=30):
+        try:
+            wait_for(lambda: self.learned() == counts and not self.sees("tab", "#progress"), seconds)
+        except TimeoutError:
+            raise AssertionError(f"learned {self.learned()}, not {counts}. {self.sees('tab', 'body')}") from None
+
+    def open_picker(self, path, message_id, account=LOCAL):
+        self.thunderbird.show(path, message_id, account)
+        find = """const target = tabmail.currentAboutMessage.document
+            .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]"); if (!target) return null;"""
+        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE)))
+        self.wait_for_picker()
+
+    def wait_for_picker(self):
+        wait_for(lambda: self.thunderbird.has_page("popup"))
+        wait_for(lambda: self.sees("popup", "#suggestions") or self.sees("popup", "#problem"))
+        wait_for(lambda: self.thunderbird.page("popup", "return document.hasFocus();"))
+
+    def close_picker(self, key="Escape"):
+        self.screen.press(key)
+        self.wait_for_picker_to_close()
+
+    def wait_for_picker_to_close(self):
+        wait_for(lambda: not self.thunderbird.has_page("popup"))
+
+    def suggestions(self):
+        script = """return [...document.querySelectorAll("#suggestions li")].map(row => Object.fromEntries(
+            ["path", "account", "confidence", "reason"].map(name => [name, row.querySelector("." + name).textContent])));"""
+        return self.thunderbird.page("popup", script)
+
+    def sees(self, page, selector):
+        """The element's text, if it is visible."""
+        return self.thunderbird.page(page, _VISIBLE, selector)
+
+    def click(self, page, selector):
+        find = "const target = document.querySelector(args[0]); if (!target) return null; target.scrollIntoView();"
+        self.screen.click(*wait_for(lambda: self.thunderbird.page(page, find + _CENTRE, selector)))
+
+    def open_dashboard(self):
+        find = """const target = win.document.querySelector("button[id^=mailmind_][id*=spacesButton]");
+            if (!target) return null;"""
+        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE)))
+        wait_for(lambda: self.sees("tab", "h1") and self.thunderbird.page("tab", "return !document.hidden;"))
