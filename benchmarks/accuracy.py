@@ -62,7 +62,11 @@ def main(corpus, held_out, step, *methods):
         for name in methods or ("sender", *_PEERS, "default"):
             scores = list(pool.map(partial(score_mailbox, name, held_out, int(step)), found))
             means = (mean(score.top(rank) for score in scores) for rank in (1, 3))
-            print_row(name, *(f"{100 * share:.2f}" for share in means), *(f"{100 * s.top(1):.1f} / {100 * s.top(3):.1f}" for s in scores))
+            print_row(
+                name,
+                *(f"{100 * share:.2f}" for share in means),
+                *(f"{100 * s.top(1):.1f} / {100 * s.top(3):.1f}" for s in scores),
+            )
             if name == "default":
                 print_calibration(names, scores)
 

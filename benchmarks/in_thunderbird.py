@@ -27,8 +27,9 @@ WAITING = 50
 _MOVE = """const folder = folderAt(args[0], args[1]);
     tabmail.currentAbout3Pane.commandController.doCommand("cmd_moveMessage", folder);"""
 _TIME_SUGGESTION = """const [{id}] = (await messenger.messages.query({headerMessageId: args[0]})).messages;
+    const request = window.JSON.parse(JSON.stringify({command: "suggest", details: {messageId: id}}));
     const began = window.performance.now();
-    await messenger.runtime.sendMessage(window.JSON.parse(JSON.stringify({command: "suggest", details: {messageId: id}})));
+    await messenger.runtime.sendMessage(request);
     return window.performance.now() - began;"""
 
 

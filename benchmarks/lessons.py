@@ -1,7 +1,7 @@
 """Turns a real mailbox into lessons for the shared ranker.
 
 Six mailboxes are few, so each is also replayed in variants: thinned, with folders left out, backwards,
-with empty folders on offer, and with senders whose mail starts going to a new folder.
+with empty folders on offer, and with senders whose mail starts going elsewhere.
 """
 
 import random
@@ -64,7 +64,7 @@ def invented_lessons() -> list[Lesson]:
     while len(lessons) < _INVENTED:
         filings, names = _filings(invented_mailbox(seed := seed + 1))
         step = choose.choice([1, 2, 5])
-        if choose.random() < 0.3:
+        if choose.random() < 0.4:
             filings = _redirected(filings, names, choose)
         lessons += _lessons(filings, names, step, choose, with_empty=seed % 2, warm_up=2)
     return lessons
@@ -107,11 +107,12 @@ def _backwards(filings):
 
 
 def _redirected(filings, names, choose):
-    """From some point on, each of a few busy senders' mail goes to a folder of its own. Adds their names."""
+    """From some point on, each of a few busy senders' mail goes elsewhere. New folders are added to `names`."""
     filings = list(filings)
     for sender, _ in Counter(filing.features.sender for filing in filings).most_common(3):
         rows = [row for row, filing in enumerate(filings) if filing.features.sender == sender]
         names.append(f"#{len(names)}")
-        for row in rows[int(len(rows) * choose.uniform(0.5, 0.9)) :]:
-            filings[row] = filings[row]._replace(folder=len(names) - 1)
+        elsewhere = choose.choice([len(names) - 1, choose.choice(filings).folder])
+        for row in rows[max(int(len(rows) * choose.uniform(0.5, 0.9)), len(rows) - 15) :]:
+            filings[row] = filings[row]._replace(folder=elsewhere)
     return filings

@@ -3,7 +3,6 @@
 One thread at a time may change an assistant. Another may ask for suggestions meanwhile.
 """
 
-import time
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,31 +21,20 @@ from mailmind.folders.practice import needs_refit, refit
 from mailmind.folders.suggestions import Ranking, rank_folders
 from mailmind.mail.address import normalize_address
 from mailmind.mail.features import extract_features
-from mailmind.mail.message import Message, parse_message
+from mailmind.mail.message import Message
 from mailmind.store.ranker_file import load_ranker
+from mailmind.store.records import Mail, Reading, read_mails, with_credible_date
 from mailmind.store.settings import Settings, load_settings, save_settings
 from mailmind.store.snapshot import load_snapshot, save_snapshot
-from mailmind.store.store import Change, FolderStatus, Record, Store
+from mailmind.store.store import Change, FolderStatus, Store
 
-# The word finder is fastest while a batch fits in the processor's cache.
-_FEATURE_BATCH = 100
 _CATCH_UP_BATCH = 5000
-_CLOCK_SLACK = 2 * 86_400
-
-
-class Mail(NamedTuple):
-    key: str
-    """Names the message in whichever folder it is."""
-    raw: bytes
-    provisional: bool = False
-    """`raw` is a stand-in with only the addresses and the date."""
 
 
 class Learned(NamedTuple):
     wanted: list[int]
     """Positions of the messages that are still known only by a stand-in."""
     unreadable: int
-    """Messages skipped, or learned without their body."""
 
 
 class Assistant:
@@ -83,29 +71,22 @@ class Assistant:
         """It takes effect with the next `settle`."""
         self._change_settings(replace(self._settings, network=design))
 
-    def learn(self, folder: str | None, mails: Sequence[Mail]) -> Learned:
-        """The messages are in `folder`. With none, they only replace stand-ins, wherever those are now."""
+    def unread(self, mails: Sequence[Mail], only_known: bool = False) -> list[Mail]:
+        """Those that have no record yet, or are better than the stand-in that has."""
+        known = self._store.known_messages(mail.key for mail in mails)
+        return [m for m in mails if (known[m.key] > m.provisional if m.key in known else not only_known)]
+
+    def learn(self, folder: str | None, mails: Sequence[Mail], reading: Reading | None = None) -> Learned:
+        """The messages are in `folder`. With none, they only replace stand-ins, wherever those are now.
+
+        A caller that has had the `unread` ones read elsewhere passes the `reading`.
+        """
         folder_id = None if folder is None else self._folder_id(folder)
-        provisional = self._store.known_messages(mail.key for mail in mails)
-        new: list[tuple[Mail, Message]] = []
-        unreadable = 0
-        for mail in mails:
-            if provisional[mail.key] > mail.provisional if mail.key in provisional else folder is not None:
-                try:
-                    message = parse_message(mail.raw)
-                except MailMindError:
-                    unreadable += 1
-                    continue
-                unreadable += message.body_unreadable
-                provisional[mail.key] = mail.provisional
-                new.append((mail, _with_credible_date(message)))
-        records = {}
-        for start in range(0, len(new), _FEATURE_BATCH):
-            batch = new[start : start + _FEATURE_BATCH]
-            for (mail, _), features in zip(batch, extract_features([m for _, m in batch]), strict=True):
-                records[mail.key] = Record(features, mail.provisional)
-        self._follow(self._store.file(folder_id, provisional, records))
-        return Learned([n for n, mail in enumerate(mails) if provisional.get(mail.key)], unreadable)
+        records, unreadable = reading or read_mails(self.unread(mails, only_known=folder is None))
+        keys = [mail.key for mail in mails]
+        self._follow(self._store.file(folder_id, keys, records))
+        provisional = self._store.known_messages(keys)
+        return Learned([position for position, key in enumerate(keys) if provisional.get(key)], unreadable)
 
     def forget(self, folder: str, keys: Iterable[str]) -> None:
         self._follow(self._store.unfile(self._folder_id(folder), keys))
@@ -126,7 +107,7 @@ class Assistant:
 
     def suggest(self, message: Message, limit: int, folder: str | None = None, account: str | None = None) -> Ranking:
         """`folder` and `account` say where the message is now."""
-        return rank_folders(self._model, self._destinations, _with_credible_date(message), limit, folder, account)
+        return rank_folders(self._model, self._destinations, with_credible_date(message), limit, folder, account)
 
     def ask_network(self, message: Message, limit: int) -> list[tuple[Folder, float]]:
         """The address network's own answer, without the ranker."""
@@ -185,8 +166,3 @@ class Assistant:
             with self._store.database.explaining_failures():
                 save_snapshot(self._directory, self._stamp, self._model)
         self._unsaved = False
-
-
-def _with_credible_date(message: Message) -> Message:
-    # Mail dated in the future would pass for the most recent for years.
-    return message if (message.date or 0) < time.time() + _CLOCK_SLACK else replace(message, date=None)

@@ -131,3 +131,21 @@ def test_the_network_setting_is_kept_and_a_wrong_name_is_explained(mail):
     mailmind("settings", "--network", "binary+two-layers")
     assert "one-hot" in mailmind("settings", "--network", "deep", status=2).stderr
     assert mailmind_json("settings") == [{"network": "binary+two-layers"}]
+
+
+def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sample, tmp_path):
+    asked = saved(tmp_path, *sample["Inbox"])
+    mailmind("train", mail)
+    expected = mailmind_json("suggest", *asked)
+    # Deleted mail makes the files large, and is not learned.
+    with (mail / "Choir").open("ab") as mbox:
+        mbox.write(b"From - x\nX-Mozilla-Status: 0008\n\n" + b"x" * 31_000_000)
+    elsewhere = as_user(tmp_path / "elsewhere")
+    assert mailmind_json("train", mail, env=elsewhere)[0]["messages"] == 84
+    assert mailmind_json("suggest", *asked, env=elsewhere) == expected
+
+
+def test_a_damaged_message_is_counted_and_stops_nothing(tmp_path):
+    (tmp_path / "mail").mkdir()
+    saved(tmp_path / "mail", b"\x89PNG", compose(text="!!", Content_Transfer_Encoding="base64"), compose())
+    assert mailmind_json("train", tmp_path / "mail") == [{"messages": 2, "folders": 1, "unreadable": 2}]

@@ -142,12 +142,11 @@ def test_an_attachments_name_counts(mailbox):
 
 
 def test_text_without_spaces(mailbox):
-    for bill, trip in (
-        ("今月の請求書をお送りします", "出張の新幹線を予約しました"),
-        ("请查收本月发票", "出差的机票已经订好"),
-    ):
-        mailbox.file("A", compose("jimu@kaisha.example", bill[2:], bill))
-        mailbox.file("B", compose("jimu@kaisha.example", trip[2:], trip))
+    bills = ("今月の請求書をお送りします", "请查收本月发票", "請求書の支払期限です", "发票已经寄出")
+    trips = ("出張の新幹線を予約しました", "出差的机票已经订好", "新幹線の座席が決まりました", "机票价格上涨了")
+    for bill, trip in zip(bills, trips, strict=True):
+        mailbox.file("A", compose("jimu@kaisha.example", bill, bill))
+        mailbox.file("B", compose("jimu@kaisha.example", trip, trip))
     asked = ("請求書の再発行について", "新幹線の予約変更", "发票需要重开", "机票改签")
     assert [mailbox.best(compose("jimu@kaisha.example", text, text)).folder.path for text in asked] == list("ABAB")
 

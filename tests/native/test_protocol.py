@@ -30,8 +30,9 @@ def test_frames_come_back_as_written_and_a_cut_one_ends_the_stream(payloads, cut
 
 def test_the_examples_in_the_protocol_page_are_what_the_host_says():
     def shape(value):
-        """Probabilities differ with the ranker. All else must be as written."""
-        return json.loads(json.dumps(value), parse_float=lambda _: "a probability")
+        """Probabilities and reasons differ with the ranker. All else must be as written."""
+        text = re.sub(r'"reason": "[^"]+"', '"reason": "some"', json.dumps(value))
+        return json.loads(text, parse_float=lambda _: "a probability")
 
     exchanges = re.findall(r"^→ (.*)\n← (.*)$", PROTOCOL_PAGE.read_text("utf-8"), re.MULTILINE)
     assert len(exchanges) >= 10

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from mailmind.assistant import Assistant, Mail
+from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
 from mailmind.mail.features import Kind, extract_features, term
 from mailmind.mail.message import parse_message
-from mailmind.store.records import unpack_record
+from mailmind.store.records import Mail, unpack_record
 from tests.support.mail import Mailbox, compose
 from tests.support.programs import Host, as_messages
 

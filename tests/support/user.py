@@ -4,7 +4,8 @@ from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
 _CENTRE = """const box = target.getBoundingClientRect(), view = target.ownerDocument.defaultView;
-    return box.width && [view.mozInnerScreenX + box.x + box.width / 2, view.mozInnerScreenY + box.y + box.height / 2];"""
+    return box.width && [view.mozInnerScreenX + box.x + box.width / 2,
+                         view.mozInnerScreenY + box.y + box.height / 2];"""
 _VISIBLE = """const node = document.querySelector(args[0]); return node?.checkVisibility() ? node.innerText : "";"""
 
 
@@ -49,7 +50,8 @@ class User:
 
     def suggestions(self):
         script = """return [...document.querySelectorAll("#suggestions li")].map(row => Object.fromEntries(
-            ["path", "account", "confidence", "reason"].map(name => [name, row.querySelector("." + name).textContent])));"""
+            ["path", "account", "confidence", "reason"]
+                .map(name => [name, row.querySelector("." + name).textContent])));"""
         return self.thunderbird.page("popup", script)
 
     def sees(self, page, selector):

@@ -15,22 +15,29 @@ _FULL_SEGMENT = 2_000_000
 
 @dataclass(frozen=True)
 class Segment:
-    """The rows of terms[i] are rows[bounds[i]:bounds[i + 1]]."""
+    """The rows of terms[i] are first_row + offsets[bounds[i]:bounds[i + 1]]."""
 
     terms: Ints
     bounds: Ints
-    rows: Ints
+    first_row: int
+    offsets: Ints
+    """Nearly always 16 bits wide, which halves the index."""
 
     @classmethod
     def from_postings(cls, postings: Ints) -> "Segment":
         """A posting is a term in the high 32 bits and a row in the low."""
         postings.sort()
-        terms = (postings >> 32).astype(np.uint32)
-        starts = run_starts(terms)
-        return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), postings.astype(np.uint32))
+        terms, rows = (postings >> 32).astype(np.uint32), postings.astype(np.uint32)
+        starts, first = run_starts(terms), int(rows.min())
+        offsets = (rows - first).astype(np.min_scalar_type(rows.max() - first))
+        return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), first, offsets)
 
-    def postings(self) -> Ints:
-        return _postings(np.repeat(self.terms, np.diff(self.bounds)), self.rows)
+    def rows(self, at: Ints | slice = slice(None)) -> Ints:
+        rows: Ints = self.offsets[at].astype(int) + self.first_row
+        return rows
+
+    def term_of_each(self) -> Ints:
+        return np.repeat(self.terms, np.diff(self.bounds))
 
 
 class Hits(NamedTuple):
@@ -50,8 +57,9 @@ class Index:
             return self
         segments, parts, size = list(self.segments), [_postings(np.concatenate(terms), rows)], len(rows)
         # Merging only segments of like size keeps the total work at n log n.
-        while segments and len(segments[-1].rows) < min(2 * size, _FULL_SEGMENT):
-            parts.append(segments.pop().postings())
+        while segments and len(segments[-1].offsets) < min(2 * size, _FULL_SEGMENT):
+            last = segments.pop()
+            parts.append(_postings(last.term_of_each(), last.rows()))
             size += len(parts[-1])
         return Index([*segments, Segment.from_postings(np.concatenate(parts))])
 
@@ -59,11 +67,10 @@ class Index:
         """Gives every row its new number, and drops those whose number is -1."""
         segments = []
         for segment in self.segments:
-            rows = new_rows[segment.rows]
+            rows = new_rows[segment.rows()]
             kept = rows >= 0
             if kept.any():
-                terms = np.repeat(segment.terms, np.diff(segment.bounds))
-                segments.append(Segment.from_postings(_postings(terms[kept], rows[kept])))
+                segments.append(Segment.from_postings(_postings(segment.term_of_each()[kept], rows[kept])))
         return Index(segments)
 
     def search(self, terms: Terms, budget: int) -> Hits:
@@ -78,7 +85,7 @@ class Index:
         rarest_first = np.argsort(totals, kind="stable")
         lengths[:, rarest_first[np.cumsum(totals[rarest_first]) > budget]] = 0
         rows = [
-            segment.rows[ranges(start, length)]
+            segment.rows(ranges(start, length))
             for segment, start, length in zip(self.segments, starts, lengths, strict=True)
         ]
         numbers = np.repeat(np.tile(np.arange(len(terms)), len(self.segments)), lengths.ravel())

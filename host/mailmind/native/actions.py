@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from mailmind import __version__
-from mailmind.assistant import Assistant, Mail
+from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
@@ -11,6 +11,7 @@ from mailmind.mail.message import MAX_BYTES, parse_message
 from mailmind.native import protocol
 from mailmind.native.framing import MAX_REPLY
 from mailmind.store.locations import profile_store
+from mailmind.store.records import Mail
 
 
 class Session:

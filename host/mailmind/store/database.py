@@ -40,7 +40,8 @@ class Database:
                 self._file or ":memory:", timeout=30, isolation_level=None, check_same_thread=False
             )
             is_new = self._format() == 0
-            for setting in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+            # Records of about 1 kB would leave a tenth of each default page unused.
+            for setting in ("page_size = 16384", "journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
                 self._connection.execute(f"PRAGMA {setting}")
         if is_new:
             with self.writing() as connection:

@@ -11,18 +11,11 @@ import numpy as np
 from mailmind.arrays import Ints
 from mailmind.folders.folder import Folder
 from mailmind.folders.history import Filing
-from mailmind.mail.features import Features
 from mailmind.store.database import Database
-from mailmind.store.records import pack_record, unpack_record
+from mailmind.store.records import Record, unpack_record
 
 # One parameter holds a whole list, so SQLite's limit on parameters does not apply.
 _LIST = "(SELECT value FROM json_each(?))"
-
-
-class Record(NamedTuple):
-    features: Features
-    provisional: bool
-    """Made from the addresses alone, until the message itself has been read."""
 
 
 class Change(NamedTuple):
@@ -82,21 +75,21 @@ class Store:
         with self.database.reading() as db:
             return dict(db.execute(f"SELECT key, provisional FROM messages WHERE key IN {_LIST}", [_list(keys)]))
 
-    def file(self, folder: int | None, keys: Collection[str], records: Mapping[str, Record]) -> Change:
+    def file(self, folder: int | None, keys: Collection[str], records: Sequence[Record]) -> Change:
         """Save new and better records, and note that the messages with these keys are in the folder."""
         with self.database.writing() as db:
             # A better record makes new filings of the old ones.
             filings = db.execute(
                 f"""DELETE FROM filings WHERE message IN (SELECT id FROM messages WHERE key IN {_LIST})
                 RETURNING id, message, folder""",
-                [_list(records)],
+                [_list(record.key for record in records)],
             ).fetchall()
             (newest,) = db.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()
             db.executemany("INSERT INTO filings (message, folder) VALUES (?, ?)", [row[1:] for row in filings])
             db.executemany(
                 """INSERT INTO messages (key, provisional, record) VALUES (?1, ?2, ?3)
                 ON CONFLICT (key) DO UPDATE SET provisional = ?2, record = ?3""",
-                [(key, record.provisional, pack_record(record.features)) for key, record in records.items()],
+                records,
             )
             if folder is not None:
                 db.execute(

@@ -10,6 +10,7 @@ from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
 
 # A group is its rows nearest in time. Older ones would only slow the answer.
 _MAX_GROUP = 2000
+_HABIT = 8
 
 
 def correspondent(features: Features, me: frozenset[str]) -> str:
@@ -27,7 +28,7 @@ def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
     kinds = (terms >> HASH_BITS)[hits.terms]
 
     def sharing(kind: Kind) -> Ints:
-        return hits.rows[kinds == kind]
+        return np.compress(kinds == kind, hits.rows)
 
     involved = sharing(Kind.PARTICIPANT)
     own = other != without_tag(features.sender)
@@ -55,6 +56,13 @@ def group_columns(query: Query, rows: Ints) -> Columns:
     folders = query.history.folders[rows]
     nearer = np.searchsorted(np.sort(ages), ages)
     yield "latest", query.best(folders, 1 / (1 + nearer))
+    # Several filings in a row, against a settled habit before them, mean that the habit has changed.
+    latest = folders[nearer == 0]
+    streak = int(nearer[folders != latest[0]].min(initial=len(rows))) if len(rows) else 0
+    habit = query.total(folders[(nearer >= streak) & (nearer < streak + _HABIT)]).max() / _HABIT
+    in_streak = query.best(latest, np.ones(len(latest))) * min(max(streak - 1, 0), 2) / 2
+    yield "streak", in_streak
+    yield "changed_habit", in_streak * habit**2
     for name, weights in (("recent_share", 0.7 ** np.minimum(nearer, 100)), ("decayed_share", 1 / (ages + 20))):
         yield name, query.total(folders, weights) / (weights.sum() + 1e-3)
     yield "freshness", query.best(folders, closeness(ages / 5))
