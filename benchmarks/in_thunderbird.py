@@ -17,7 +17,6 @@ from statistics import median
 from benchmarks.accuracy import hold_out
 from mailmind.evaluation import in_date_order
 from mailmind.training import find_filed_mail
-from tests.support.programs import as_user, mailmind
 from tests.support.screen import Screen
 from tests.support.thunderbird import LOCAL, Thunderbird
 from tests.support.user import User
@@ -46,11 +45,11 @@ def main(mailbox, held_out=None):
     with tempfile.TemporaryDirectory() as home, Screen() as screen:
         thunderbird = Thunderbird(home, screen, folders, owner)
         thunderbird.environment |= {"MAILMIND_RANKER": os.environ.get("MAILMIND_RANKER", "")}
+        user = User(thunderbird)
+        user.install_in_used_profile()
         with thunderbird:
-            pass  # the folders are indexed before MailMind arrives, as a user's are
-        mailmind("install", env=as_user(home))
-        with thunderbird:
-            user, began = User(thunderbird), time.monotonic()
+            user.turn_on()
+            began = time.monotonic()
             user.wait_until_learned(Counter(one.folder for one in old), 3600)
             print(f"Learned {len(old)} messages in {time.monotonic() - began:.1f} s")
             screen.screenshot("mailbox-dashboard")

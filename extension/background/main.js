@@ -16,9 +16,11 @@ messenger.runtime.onMessage.addListener(async ({ command, details }) => {
 });
 messenger.runtime.onConnect.addListener(sendProgressTo);
 
-messenger.runtime.onInstalled.addListener(({ reason }) => {
-  if (reason === "install") {
-    openDashboard();
+// `onInstalled` does not fire for an add-on that was copied into the profile and then turned on.
+messenger.storage.local.get({ welcomed: false }).then(async ({ welcomed }) => {
+  if (!welcomed) {
+    await openDashboard();
+    await messenger.storage.local.set({ welcomed: true });
   }
 });
 // Without a listener, Thunderbird does not load this page at its start.

@@ -1,15 +1,23 @@
 import os
 import re
+import shutil
 
+from mailmind.demo.sample import OWNER
+from mailmind.install.bundle import EXTENSION, add_to_profile
 from tests.support.mail import compose, message_id
+from tests.support.thunderbird import Thunderbird
+from tests.support.user import User
 from tests.support.waiting import wait_for
 
 DORMER, DORMER_SUBJECT, ROOF = "inbox.0@sample.example", "The dormer again", "Projects/Library Roof"
 
 
-def test_install_learn_file_with_enter_undo_and_restart(install, sample, filed):
-    thunderbird, user = install(sample)
+def test_install_learn_file_with_enter_undo_and_restart(tmp_path, screen, sample, filed):
+    thunderbird = Thunderbird(tmp_path / "home", screen, sample, OWNER)
+    user = User(thunderbird)
+    user.install_in_used_profile()
     with thunderbird:
+        user.turn_on()
         user.wait_until_learned(filed)
         wait_for(lambda: "Messages learned: 84." in user.sees("tab", "#summary"))
         user.screen.screenshot("dashboard")
@@ -45,6 +53,22 @@ def test_install_learn_file_with_enter_undo_and_restart(install, sample, filed):
         user.open_picker("Inbox", DORMER)
         assert user.suggestions() == before_restart
         assert before_restart[0]["path"] == ROOF
+
+
+def test_a_replaced_package_upgrades_the_addon_and_keeps_what_was_learned(install, sample, filed, tmp_path):
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+    newer = shutil.copytree(EXTENSION, tmp_path / "newer")
+    manifest, page = newer / "manifest.json", newer / "picker/picker.html"
+    manifest.write_text(re.sub(r'"version": "[^"]*"', '"version": "99"', manifest.read_text()))
+    page.write_text(page.read_text().replace("<body>", "<body><p id='new'>Newer</p>"))
+    add_to_profile(thunderbird.profile, newer)
+    with thunderbird:
+        user.open_picker("Inbox", DORMER)
+        assert user.sees("popup", "#new") == "Newer"
+        assert user.suggestions()[0]["path"] == ROOF
+    assert len(list(thunderbird.home.glob(".local/share/mailmind/stores/*"))) == 1
 
 
 def test_keys_and_clicks_choose_a_row_and_filing_teaches_at_once(install, sample, filed):

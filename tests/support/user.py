@@ -1,5 +1,8 @@
 """What a person does and sees in Thunderbird with MailMind installed."""
 
+from mailmind.demo.profile import add_preferences
+from mailmind.install.bundle import addon_id
+from tests.support.programs import as_user, mailmind
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
@@ -12,6 +15,21 @@ _VISIBLE = """const node = document.querySelector(args[0]); return node?.checkVi
 class User:
     def __init__(self, thunderbird):
         self.thunderbird, self.screen = thunderbird, thunderbird.screen
+
+    def install_in_used_profile(self):
+        """The profile has been started before, and has Thunderbird's own rules for add-ons that appear in it."""
+        add_preferences(self.thunderbird.profile, {"extensions.autoDisableScopes": 3})
+        with self.thunderbird:
+            pass
+        mailmind("install", env=as_user(self.thunderbird.home))
+
+    def turn_on(self):
+        """What the switch in Add-ons and Themes does."""
+        script = """const {AddonManager} = ChromeUtils.importESModule("resource://gre/modules/AddonManager.sys.mjs");
+            const addon = await AddonManager.getAddonByID(args[0]);
+            await addon?.enable();
+            return addon?.isActive;"""
+        wait_for(lambda: self.thunderbird.chrome(script, addon_id()))
 
     def ask(self, command, **details):
         """What the dashboard gets from the background page."""

@@ -34,7 +34,7 @@ def install(as_json: AsJson = False) -> None:
     for profile in profiles:
         say(f"The add-on is in the profile {profile}")
     if profiles:
-        say("\nOne step is left: restart Thunderbird, open Add-ons and Themes, and turn MailMind on.")
+        say("\nNow restart Thunderbird. The first time, open Add-ons and Themes > Extensions and turn MailMind on.")
         say(f"For another profile, {_BY_HAND} {package}")
     else:
         say(f"\nOne step is left: in Thunderbird, {_BY_HAND} {package}")
