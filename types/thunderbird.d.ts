@@ -65,7 +65,7 @@ declare const messenger: {
   };
   folders: {
     getFolderInfo(folderId: string): Promise<{ totalMessageCount: number }>;
-    query(query: { isRoot: boolean }): Promise<MailFolder[]>;
+    query(query: { isRoot?: boolean; canAddMessages?: boolean }): Promise<MailFolder[]>;
     onCreated: Listenable<(folder: MailFolder) => void>;
     onCopied: Listenable<FolderPairListener>;
     onDeleted: Listenable<(folder: MailFolder) => void>;

@@ -50,8 +50,12 @@ async function send() {
   const list = await messenger.accounts.list(true);
   accounts.clear();
   list.forEach((account) => accounts.set(account.id, account));
-  // Newsgroups take no filed mail.
-  const folders = list.flatMap((account) => (account.type === "nntp" ? [] : describe(account.rootFolder, "")));
+  // Newsgroups and feeds take no filed mail. A folder that refuses mail, such as a mere parent on IMAP, is as good
+  // as virtual.
+  const refusing = new Set((await messenger.folders.query({ canAddMessages: false })).map(({ id }) => id));
+  const folders = list
+    .flatMap((account) => (["nntp", "rss"].includes(account.type) ? [] : describe(account.rootFolder, "")))
+    .map((folder) => ({ ...folder, virtual: folder.virtual || refusing.has(folder.key) }));
   const applied = [...renames];
   await request("set_folders", {
     folders,

@@ -124,7 +124,7 @@ async function findStaleFolders() {
     // This rejects for an mbox with no index, and -1 means that Thunderbird does not know.
     const info = await messenger.folders.getFolderInfo(id).catch(() => null);
     const count = Math.max(info?.totalMessageCount ?? 0, 0);
-    if (doubted.has(id) || provisional || count !== listed) {
+    if (doubted.has(id) || (count && (provisional || count !== listed))) {
       stale.push({ id, count });
     } else if (count) {
       followed.add(id);

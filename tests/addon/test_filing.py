@@ -95,6 +95,21 @@ def test_keys_and_clicks_choose_a_row_and_filing_teaches_at_once(install, sample
         wait_for(lambda: "More boats" in thunderbird.subjects(rows[1]["path"]))
 
 
+def test_in_a_window_of_its_own_that_windows_message_is_filed(install, sample, filed):
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+        thunderbird.show("Inbox", DORMER)
+        thunderbird.open_in_window()
+        thunderbird.show("Inbox", "inbox.6@sample.example")
+        user.screen.focus(f"^{DORMER_SUBJECT}")
+        user.screen.press("alt+shift+s")
+        user.wait_for_picker()
+        user.close_picker("Return")
+        wait_for(lambda: DORMER_SUBJECT in thunderbird.subjects(ROOF))
+        assert len(thunderbird.subjects("Inbox")) == 6
+
+
 def test_never_suggests_the_current_a_special_or_a_virtual_folder(install):
     special = ["Inbox", "Sent", "Drafts", "Trash", "Trash/Old", "Junk", "Templates", "Unsent Messages"]
     mailbox = {path: [compose(subject=f"Plan {n}") for n in range(3)] for path in [*special, "Here"]}

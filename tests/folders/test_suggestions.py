@@ -168,7 +168,7 @@ def test_an_empty_folder_is_offered_by_its_name(mailbox):
     for path in ("Clients/Okapi", "Clients/Tapir", "Holidays"):
         mailbox.create(path)
     best = mailbox.best(compose("new@far.example", "Okapi kickoff", "Welcome to project Okapi."))
-    assert (best.folder.path, best.reason) == ("Clients/Okapi", "The message mentions this folder's name")
+    assert (best.folder.path, best.reason) == ("Clients/Okapi", "The folder's name matches “okapi”")
 
 
 @pytest.mark.parametrize("earlier", [5, 40, 300])

@@ -28,6 +28,7 @@ def multipart(kind, *parts):
     "raw",
     [
         CLEAN.replace(b"\n", b"\r\n"),
+        CLEAN.replace(b"\n", b"\r"),
         codecs.BOM_UTF8 + CLEAN,
         b"From - Mon Jan  1 00:00:00 2024\n" + CLEAN,
         CLEAN.replace(b"From:", b"FROM:").replace(b"Message-ID", b"message-id"),

@@ -159,6 +159,12 @@ class Thunderbird:
             message_id,
         )
 
+    def open_in_window(self):
+        """Opens the displayed message in a window of its own."""
+        self.chrome("""const {MailUtils} = ChromeUtils.importESModule("resource:///modules/MailUtils.sys.mjs");
+            const opened = MailUtils.openMessageInNewWindow(tabmail.currentAboutMessage.gMessage);
+            while (!opened.document.getElementById("messageBrowser")?.contentWindow.msgLoaded) await sleep(50);""")
+
     def errors(self):
         """What the add-on's scripts have thrown."""
         return self.chrome("""return Services.console.getMessageArray()

@@ -1,16 +1,20 @@
 """Says why a folder was suggested, by finding the evidence whose removal costs its score the most."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from mailmind.folders.evidence.gather import Evidence
 from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.evidence.source import Source
+from mailmind.folders.folder import Folder
 from mailmind.folders.ranker import Ranker
 from mailmind.mail.address import organization, without_tag
-from mailmind.mail.features import HASH_BITS, Features, Kind, spell_terms
+from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Features, Kind, spell_terms
 from mailmind.mail.message import Message
+from mailmind.mail.words import find_words
 
 # Sources that tell the same story stand in for each other, so they are removed together.
 _THEMES = {
@@ -33,9 +37,16 @@ _TELLING_WORD = 0.1
 
 class Reasons:
     def __init__(
-        self, message: Message, features: Features, evidence: Evidence, ranker: Ranker, me: frozenset[str]
+        self,
+        message: Message,
+        features: Features,
+        evidence: Evidence,
+        folders: Sequence[Folder],
+        ranker: Ranker,
+        me: frozenset[str],
     ) -> None:
         self._message, self._evidence, self._ranker = message, evidence, ranker
+        self._folders = folders
         self._other = correspondent(features, me)
         sources = np.array([source for source, _ in evidence.names])
         self._masks = np.array([np.isin(sources, theme) for theme in _THEMES.values()])
@@ -94,12 +105,20 @@ class Reasons:
         return words and f"Mail here also mentions {words}"
 
     def _name(self, row: int) -> str:
-        named = self._evidence.inputs[row, self._masks[list(_THEMES).index("name")]].any()
-        return "The message mentions this folder's name" if named else ""
+        if not self._evidence.inputs[row, self._masks[list(_THEMES).index("name")]].any():
+            return ""
+        name = find_words([self._folders[row].path.rpartition("/")[2]])
+        stems = (name.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
+        whole = [(name.hashes & HASH_MASK | kind << HASH_BITS).tolist() for kind in WORD_KINDS]
+        spellings = (
+            next(filter(None, map(self._spellings.get, terms)), "") for terms in zip(*whole, stems, strict=True)
+        )
+        words = _quoted(word for word in dict.fromkeys(spellings) if len(word.encode()) > 2 or word.isdigit())
+        return words and f"The folder's name matches {words}"
 
     def _activity(self, row: int) -> str:
         if self._evidence.value(row, Source.ACTIVITY, "share_40") > 0.3:
-            return "You have filed much here lately"
+            return "You have filed mail here recently"
         return "You have filed mail here before" if self._evidence.value(row, Source.ACTIVITY, "size") else ""
 
     def _words(self, row: int, kinds: tuple[Kind, ...]) -> str:
@@ -110,12 +129,19 @@ class Reasons:
         spellings = sorted(filter(self._persuades, telling), key=lambda word: -telling[word])[: 2 * _QUOTED_WORDS]
         # "345/26" says all that "345" does.
         whole = [word for word in spellings if not any(word != other and word in other for other in spellings)]
-        return ", ".join(f"“{word}”" for word in whole[:_QUOTED_WORDS])
+        return _quoted(whole)
 
     def _persuades(self, word: str) -> bool:
         """In a small mailbox "can" may point as clearly as "skylight" or "VAT", but it convinces nobody."""
-        return len(word.encode()) > 3 or (len(word) == 3 and word.upper() in self._message.subject + self._message.text)
+        # Two Chinese characters take six bytes, and say as much as a long word.
+        if len(word) > 3 or len(word.encode()) > 5:
+            return True
+        return len(word) == 3 and word.upper() in self._message.subject + self._message.text
 
     @cached_property
     def _spellings(self) -> dict[int, str]:
         return spell_terms(self._message)
+
+
+def _quoted(words: Iterable[str]) -> str:
+    return ", ".join(f"“{word}”" for word in islice(words, _QUOTED_WORDS))

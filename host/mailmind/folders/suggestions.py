@@ -52,5 +52,5 @@ def rank_folders(
     scores = model.ranker.scores(evidence.inputs) - account_penalties(model.history, destinations, folders, account)
     probabilities = (model.ranker.probabilities(scores) * (1 - _SURPRISES)).tolist()
     best = sorted(range(len(folders)), key=lambda row: (-probabilities[row], folders[row].path))[:limit]
-    reasons = Reasons(message, features, evidence, model.ranker, destinations.me)
+    reasons = Reasons(message, features, evidence, folders, model.ranker, destinations.me)
     return Ranking([Suggestion(folders[row], probabilities[row], *reasons.explain(row)) for row in best])

@@ -93,10 +93,11 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
 
 
 def spell_terms(message: Message) -> dict[int, str]:
-    """The message's words and numbers, by their terms."""
+    """The message's words and numbers, by their terms. A stem gives the first word that has it."""
     words, terms = _find_word_terms([message])
-    spans = zip(terms.tolist(), words.starts.tolist(), words.ends.tolist(), strict=True)
-    spellings = {found: words.folded[start:end] for found, start, end in spans}
+    spelled = [words.folded[start:end] for start, end in zip(words.starts.tolist(), words.ends.tolist(), strict=True)]
+    stems = (words.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
+    spellings = dict(zip(terms.tolist() + stems[::-1], spelled + spelled[::-1], strict=True))
     return spellings | {term(Kind.NUMBER, number): number for number in _numbers(message)}
 
 

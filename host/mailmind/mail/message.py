@@ -45,7 +45,8 @@ class Message:
 
 def parse_message(raw: bytes) -> Message:
     """Read a message. If its body is broken, its headers still count."""
-    mail = _parse_mime(raw[:MAX_BYTES].removeprefix(codecs.BOM_UTF8))
+    raw = raw[:MAX_BYTES].removeprefix(codecs.BOM_UTF8)
+    mail = _parse_mime(raw if b"\n" in raw else raw.replace(b"\r", b"\n"))
     headers = {name.lower().strip(): values[0] for name, values in mail.headers.items()}
     if _MAIL_HEADERS.isdisjoint(headers):
         raise _not_mail()
