@@ -2,7 +2,8 @@
 
 usage: python -m benchmarks.evidence FILING_CORPUS
 
-Leave-one-mailbox-out at step 20, without adaptation to the user, so that the evidence is gathered only once.
+Leave-one-mailbox-out at step 20, without adaptation to the user, so that the evidence is gathered only once,
+and with two networks in place of four.
 """
 
 import sys
@@ -47,7 +48,7 @@ def _score(held_out, columns):
     def narrowed(lessons):
         return [Lesson(lesson.inputs[:, columns], lesson.answer) for lesson in lessons]
 
-    ranker = fit(narrowed(all_but(_shared["training"], held_out)))
+    ranker = fit(narrowed(all_but(_shared["training"], held_out)), networks=2)
     asked = narrowed(_shared["asked"][held_out])
     best = [np.argsort(-ranker.scores(lesson.inputs), kind="stable")[:3].tolist() for lesson in asked]
     return np.mean(

@@ -16,7 +16,7 @@ from mailmind.store.ranker_file import save_ranker
 SHIPPED = Path(mailmind.__file__).parent / "folders" / "ranker.json"
 # Several small networks, because one alone varies by half a point with its seed.
 _NETWORKS, _HIDDEN = 4, 32
-_STEPS, _RATE, _DECAY = 3000, 0.004, 0.006
+_STEPS, _RATE, _DECAY = 3000, 0.004, 0.004
 
 
 def mailboxes(corpus):

@@ -201,10 +201,10 @@ def test_mail_stays_in_its_account_until_the_user_files_across():
     mailbox.create("Office", "work")
     mailbox.file("Private", *(compose(f"p{n}@town.example", f"Fair {n}") for n in range(5)))
     mailbox.file("Office", *(compose("kim@club.example", f"Mooring {n}", to="me@firm.example") for n in range(2)))
-    assert mailbox.best(compose("kim@club.example", "Keys")).folder.path == "Office"
-    assert mailbox.best(compose("kim@club.example", "Keys"), account="home").folder.path == "Private"
+    assert mailbox.best(compose("kim@club.example", "Mooring fees")).folder.path == "Office"
+    assert mailbox.best(compose("kim@club.example", "Mooring fees"), account="home").folder.path == "Private"
     mailbox.file("Office", *(compose("kim@club.example", f"Berth {n}") for n in range(3)))
-    assert mailbox.best(compose("kim@club.example", "Keys"), account="home").folder.path == "Office"
+    assert mailbox.best(compose("kim@club.example", "Mooring fees"), account="home").folder.path == "Office"
 
 
 def test_a_date_in_the_future_does_not_keep_a_folder_in_the_lead(mailbox):

@@ -12,6 +12,7 @@ _BUDGET = 40_000
 _MAX_ROWS = 3000
 _NEIGHBOURS = 60
 _AGE_THAT_HALVES = 60
+_PRIOR_MESSAGES = 3
 
 
 class Similarity:
@@ -23,7 +24,7 @@ class Similarity:
         self._kinds = query.kinds[: len(self.terms)].astype(int)
         self._counts = np.bincount(self._kinds, minlength=len(BAG_KINDS))
         hits = query.search(self.terms, _BUDGET)
-        frequency = np.bincount(hits.terms, minlength=len(self.terms))
+        self._frequency = frequency = np.bincount(hits.terms, minlength=len(self.terms))
         known = query.sizes.sum() + 2
         self.rarity: Floats = np.log(known / (frequency + 1)) / np.log(known)
         # Powers from 1 to 3 score within 0.2 points of each other.
@@ -62,6 +63,9 @@ class Similarity:
         yield "typical_term", np.sqrt(query.best(folders, shares * coverage))
         yield "vote", query.total(folders, shares * self._weights[terms] ** 2)
         yield "centroid", np.sqrt(query.total(folders, coverage * self._weights[terms] ** 2))
+        likelihood = self._likelihood(kind, terms, folders, self._pair_counts[of_kind])
+        yield "likelihood", np.arcsinh(likelihood)
+        yield "likelihood_relative", np.exp(likelihood - likelihood.max())
         yield "length", query.everywhere(np.log1p(self._counts[kind]))
 
     def neighbour_columns(self) -> Columns:
@@ -89,6 +93,16 @@ class Similarity:
             sums = query.total(folders, values)
             yield name, np.log1p(10 * np.minimum(sums, 100))
             yield f"{name}_share", sums / (sums.sum() + 1e-4)
+
+    def _likelihood(self, kind: Kind, terms: Ints, folders: Ints, counts: Ints) -> Floats:
+        """Naive Bayes: how much likelier the terms are in the folder than anywhere. Missing terms count against it."""
+        sizes = self._query.sizes
+        chance = self._frequency[terms] / (sizes.sum() + 1)
+        missing = 0.2 + 0.8 * _PRIOR_MESSAGES / (sizes + _PRIOR_MESSAGES)
+        found = np.log1p(0.8 * counts / (chance * (sizes[folders] + _PRIOR_MESSAGES) * missing[folders]))
+        known = np.count_nonzero(self._frequency[self._kinds == kind])
+        likelihood: Floats = (known * np.log(missing) + self._query.total(folders, found)) / np.sqrt(known + 1)
+        return likelihood
 
     def _regression(self, cosines: Floats, trust: Floats) -> Floats:
         """A linear model fitted on the spot, by ridge regression over the nearest messages.
