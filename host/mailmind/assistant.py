@@ -47,16 +47,14 @@ class Assistant:
         self._destinations = Destinations(self._store.folders(), self._settings.own_addresses)
         fingerprint = zlib.crc32(self._shipped.weights[0].tobytes())
         self._stamp = f"{__version__} {fingerprint} {self._store.identity()}"
-        self._model = (directory and load_snapshot(directory, self._stamp)) or FolderModel(self._shipped)
-        self._unsaved = False
-        self._catch_up()
+        saved = (directory and load_snapshot(directory, self._stamp)) or FolderModel(self._shipped)
+        self._model = self._with_store(saved)
+        self._unsaved = self._model is not saved
 
-    def set_folders(self, folders: Sequence[Folder], renamed: Mapping[str, str] | None = None) -> list[Folder]:
-        """Take note of all the user's folders, and return those worth learning from."""
-        destinations = find_destinations(folders)
-        self._follow(self._store.set_folders(destinations, renamed or {}))
+    def set_folders(self, folders: Sequence[Folder], renamed: Mapping[str, str] | None = None) -> None:
+        """These are all the user's folders. Those that mail is filed in are kept."""
+        self._follow(self._store.set_folders(find_destinations(folders), renamed or {}))
         self._destinations = Destinations(self._store.folders(), self._settings.own_addresses)
-        return destinations
 
     def set_own_addresses(self, by_account: Mapping[str, Sequence[str]]) -> None:
         addresses = {account: sorted(map(normalize_address, found)) for account, found in by_account.items()}
@@ -144,11 +142,6 @@ class Assistant:
         if change.added or change.removed:
             self._model = self._model.forget(change.removed).learn(change.added, self._destinations.me)
             self._unsaved = True
-
-    def _catch_up(self) -> None:
-        model = self._with_store(self._model)
-        self._unsaved = model is not self._model
-        self._model = model
 
     def _with_store(self, model: FolderModel) -> FolderModel:
         """The model, brought in line with the store. It is behind after a crash, or with no snapshot."""

@@ -19,8 +19,11 @@ _CHROME = """
     const {MailServices} = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
     const win = Services.wm.getMostRecentWindow("mail:3pane"), tabmail = win.document.getElementById("tabmail");
     const sleep = ms => new Promise(wake => win.setTimeout(wake, ms));
+    // Thunderbird 140 gives special folders their display names, such as Outbox for "Unsent Messages".
+    const isCalled = name => folder =>
+        folder.name.toLowerCase() == name.toLowerCase() || folder.URI.endsWith("/" + encodeURIComponent(name));
     const folderAt = (account, path) => path.split("/").reduce(
-        (parent, name) => parent?.subFolders.find(child => child.name.toLowerCase() == name.toLowerCase()),
+        (parent, name) => parent?.subFolders.find(isCalled(name)),
         MailServices.accounts.getAccount(account).incomingServer.rootFolder);
     const args = [...arguments], done = args.pop();
     (async () => { BODY })().then(value => done({value: JSON.stringify(value ?? null)}), e => done({error: `${e}`}));

@@ -13,6 +13,8 @@ from mailmind.files import replacing
 from mailmind.folders.model import MODEL_PARTS, FolderModel
 
 _PARTS = {part.__name__: part for part in MODEL_PARTS}
+# A snapshot of other parts or fields is rebuilt, whether or not the release has changed.
+_LAYOUT = [[name, *(field.name for field in dataclasses.fields(part))] for name, part in _PARTS.items()]
 _NAME = "folders.snapshot"
 
 
@@ -30,7 +32,7 @@ def save_snapshot(directory: Path, stamp: str, model: FolderModel) -> None:
     outline = msgpack.packb(model, default=describe)
     with replacing(directory / _NAME) as file:
         checksum = 0
-        file.write(msgpack.packb([stamp, len(arrays) + 1]))
+        file.write(msgpack.packb([stamp, _LAYOUT, len(arrays) + 1]))
         for chunk in chain([outline], (array.tobytes() for array in arrays)):
             checksum = zlib.crc32(chunk, checksum)
             file.write(msgpack.packb(chunk))
@@ -42,8 +44,8 @@ def load_snapshot(directory: Path, stamp: str) -> FolderModel | None:
     try:
         with (directory / _NAME).open("rb") as file:
             items = msgpack.Unpacker(file, read_size=1 << 20)
-            found, count = items.unpack()
-            if found != stamp:
+            *found, count = items.unpack()
+            if found != [stamp, _LAYOUT]:
                 return None
             outline, *arrays = chunks = [items.unpack() for _ in range(count)]
             checksum = 0

@@ -16,7 +16,7 @@ from mailmind.mail.features import BAG_KINDS, Features, Terms
 
 MAX_CANDIDATES = 40
 
-# A plain sum of these picks the candidates. On the filing corpus it loses the right folder once in a thousand.
+# A plain sum of these picks the candidates.
 _PROMISE = (
     (Source.CONVERSATION, "latest"),
     (Source.TOPIC, "latest"),
