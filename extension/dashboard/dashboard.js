@@ -24,7 +24,7 @@ async function showFolders() {
   if (sum("provisional")) {
     summary.push(text("summaryProvisional", sum("provisional")));
   }
-  if (folders.some(({ messages }) => !messages)) {
+  if (element("#progress").hidden && folders.some(({ messages }) => !messages)) {
     summary.push(text("summaryEmpty"));
   }
   element("#summary").textContent = folders.length ? summary.join(" ") : text("noFolders");
