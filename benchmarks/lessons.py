@@ -6,7 +6,6 @@ with empty folders on offer, and with senders whose mail starts going elsewhere.
 
 import random
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +17,7 @@ from mailmind.folders.folder import Folder
 from mailmind.folders.history import Filing
 from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
-from mailmind.folders.practice import replay
+from mailmind.folders.practice import lesson, replay
 from mailmind.folders.ranker import Lesson
 from mailmind.mail.features import extract_features
 from mailmind.training import find_filed_mail
@@ -77,7 +76,7 @@ def _filings(filed):
 
 
 def _lessons(filings, names, step, choose, with_empty, warm_up=30):
-    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {})
+    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {}, frozenset())
     model = FolderModel(ranker=None).learn(filings[:warm_up], destinations.me)
     lessons = []
     for start in range(warm_up, len(filings), _REFIT_EVERY):
@@ -87,7 +86,7 @@ def _lessons(filings, names, step, choose, with_empty, warm_up=30):
             # Users make a folder shortly before its first message, and keep others that stay empty.
             empty[[filing.folder for filing in coming] + choose.choices(range(len(names)), k=8)] = True
         model = model.with_network_fitted(filings[:start], destinations.me, Design())
-        lessons += replay(model, coming, destinations, step, empty)
+        lessons += [lesson(*asked) for asked in replay(model, coming, destinations, step, empty)]
         model = model.learn(coming, destinations.me)
     return lessons
 
@@ -103,7 +102,7 @@ def _thinned(filings, choose):
 
 def _backwards(filings):
     mirror = sum(filing.features.date or 0 for filing in filings[:1] + filings[-1:]) + 1
-    return [f._replace(features=replace(f.features, date=mirror - (f.features.date or 0))) for f in filings[::-1]]
+    return [f._replace(features=f.features._replace(date=mirror - (f.features.date or 0))) for f in filings[::-1]]
 
 
 def _redirected(filings, names, choose):

@@ -14,10 +14,13 @@ class Code(StrEnum):
     NOT_MAIL = "not_mail"
     STORE_TOO_NEW = "store_too_new"
     STORE_FAILED = "store_failed"
-    REPLY_TOO_LARGE = "reply_too_large"
     INTERNAL = "internal"
     BAD_SETTINGS = "bad_settings"
     INSTALL_FAILED = "install_failed"
+    STORE_DAMAGED = "store_damaged"
+    STORE_IN_USE = "store_in_use"
+    BAD_CLASS = "bad_class"
+    BAD_FILE = "bad_file"
 
 
 class MailMindError(Exception):

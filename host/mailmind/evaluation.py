@@ -3,10 +3,11 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from mailmind.assistant import Assistant
+from mailmind.assistant.filing import features_of
 from mailmind.errors import MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
@@ -55,8 +56,9 @@ class MailMind:
 
     def __init__(self, me: Sequence[str], design: Design, network_alone: bool) -> None:
         self._assistant = Assistant(None)
-        self._assistant.set_own_addresses({"": me})
-        self._assistant.set_network_design(design)
+        self._assistant.settings.change(lambda settings: replace(settings, network=design))
+        self._filing = self._assistant.filing
+        self._filing.set_own_addresses({"": me})
         self._network_alone = network_alone
         self._folders: dict[str, Folder] = {}
 
@@ -67,18 +69,18 @@ class MailMind:
         # A folder's name is not known before its first message.
         if by_folder.keys() - self._folders.keys():
             self._folders |= {path: Folder(path, path) for path in by_folder}
-            self._assistant.set_folders(list(self._folders.values()))
+            self._filing.set_folders(list(self._folders.values()))
         for folder, raws in by_folder.items():
-            self._assistant.learn(folder, [mail_from_disk(raw) for raw in raws])
+            self._filing.learn(folder, [mail_from_disk(raw) for raw in raws])
         self._assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
         return [self._guess(message) for _, message in asked]
 
     def _guess(self, message: Message) -> Guesses:
-        if self._network_alone:
-            return [(folder.path, output) for folder, output in self._assistant.ask_network(message, 3)]
-        return [(s.folder.path, s.probability) for s in self._assistant.suggest(message, 3).suggestions]
+        features, filing = features_of(message), self._filing
+        best = filing.ask_network(features, 3) if self._network_alone else filing.score(features).best(3)
+        return [(folder.path, probability) for folder, probability in best]
 
 
 class SenderRule:
@@ -110,7 +112,7 @@ def in_date_order(folders: Sequence[MailFolder]) -> list[Filed]:
     for folder in folders:
         for raw in folder.messages():
             try:
-                filed.append(Filed(folder.path, raw, parse_message(raw)))
+                filed.append(Filed(folder.key, raw, parse_message(raw)))
             except MailMindError:
                 continue  # training skips it too
     return sorted(filed, key=lambda one: (one.message.date or 0, one.message.message_id))

@@ -30,3 +30,9 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
         Path(name).replace(file)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def read_limited(file: Path, limit: int) -> bytes:
+    """One byte more than the limit at most, so that the reader can refuse the file without holding it."""
+    with file.open("rb") as stream:
+        return stream.read(limit + 1)

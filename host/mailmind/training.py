@@ -1,97 +1,136 @@
 """Brings an assistant in line with mail on disk."""
 
 import hashlib
+import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
-from mailmind.folders.folder import Folder, find_destinations
+from mailmind.folders.folder import Folder, Role, find_roles
 from mailmind.mail.mailbox import MailFolder, find_folders
+from mailmind.mail.mailfile import PART_BYTES, Part
 from mailmind.store.records import Mail, Reading, read_mails
+from mailmind.store.sql import key_number
 
-_BATCH_BYTES = 2_000_000
 _WORTH_PROCESSES = 30_000_000
-# Storing takes about half as long as reading, so more readers would only wait.
-_READERS = 2
+# Storing takes about a third as long as reading, so more readers would only wait.
+_READERS = min(os.cpu_count() or 1, 3)
+
+_known: frozenset[int] = frozenset()
 
 
-class Trained(NamedTuple):
+@dataclass(frozen=True)
+class Trained:
     messages: int
     folders: int
     unreadable: int
 
 
-def find_filed_mail(root: Path) -> list[MailFolder]:
-    """The folders under `root` that the user files mail in."""
-    found = {folder.path: folder for folder in find_folders(root)}
+def find_mail(root: Path) -> dict[MailFolder, Role]:
+    """The folders under `root` that MailMind reads."""
+    found = {_as_folder(folder): folder for folder in find_folders(root)}
     if not found:
         raise MailMindError(
-            Code.NOT_MAIL, f"{root} holds no mail. Name a directory of mbox files, Maildirs or .eml files."
+            Code.NOT_MAIL,
+            f"{root} holds no mail. Name a Thunderbird profile, an mbox, or a directory of mbox files, Maildirs or "
+            ".eml files.",
         )
-    if filed := [found[folder.path] for folder in find_destinations([Folder(path, path) for path in found])]:
+    if roles := find_roles(list(found)):
+        return {found[folder]: role for folder, role in roles.items()}
+    raise MailMindError(
+        Code.NOT_MAIL,
+        f"{root} has only folders such as Trash and Junk. Name the directory that holds your own folders.",
+    )
+
+
+def find_filed_mail(root: Path) -> list[MailFolder]:
+    """The folders under `root` that the user files mail in."""
+    if filed := [folder for folder, role in find_mail(root).items() if role == "filing"]:
         return filed
     raise MailMindError(
         Code.NOT_MAIL,
-        f"{root} has only folders such as Inbox, Sent and Trash, which show nothing about filing. "
+        f"{root} has only folders such as Inbox and Sent, which show nothing about filing. "
         "Name the directory that holds your own folders.",
     )
 
 
-def train(assistant: Assistant, folders: list[MailFolder], on_folder: Callable[[], None] = lambda: None) -> Trained:
-    assistant.set_folders([Folder(folder.path, folder.path) for folder in folders])
-    unreadable = 0
-    keys: dict[str, list[str]] = {folder.path: [] for folder in folders}
-    for folder, batch, reading in _read_ahead(assistant, folders, on_folder):
-        unreadable += assistant.learn(folder.path, batch, reading).unreadable
-        keys[folder.path] += [mail.key for mail in batch]
+def train(
+    assistant: Assistant, folders: Sequence[MailFolder], on_progress: Callable[[float], None] = lambda _: None
+) -> Trained:
+    """`on_progress` gets the share of the work that each step has done."""
+    filing = assistant.filing
+    filing.catch_up()
+    filing.set_folders([_as_folder(folder) for folder in folders])
+    keys: dict[str, list[str]] = {folder.key: [] for folder in folders if filing.role(folder.key)}
+    batches = [(folder.key, *batch) for folder in folders if folder.key in keys for batch in _batches(folder)]
+    total, unreadable = sum(size for _, _, size in batches), 0
+    readings = _read_ahead([parts for _, parts, _ in batches], filing.store.key_numbers(), total > _WORTH_PROCESSES)
+    for (folder, _, size), (found, reading) in zip(batches, readings, strict=True):
+        filing.learn_read(folder, found, reading)
+        keys[folder] += found
+        unreadable += reading.unreadable
+        on_progress(size / (total or 1))
     # Last, so that a message that has moved keeps its record.
-    for path, present in keys.items():
-        assistant.keep_only(path, present)
+    for folder, present in keys.items():
+        filing.keep_only(folder, present)
     assistant.settle()
-    return Trained(sum(status.messages for status in assistant.status()), len(folders), unreadable)
+    return Trained(filing.store.message_count(), len(filing.destinations.folders), unreadable)
 
 
 def mail_from_disk(raw: bytes) -> Mail:
     # Named by content, because Message-IDs can be missing or shared.
-    return Mail(hashlib.sha256(raw).hexdigest()[:24], raw)
+    return Mail(hashlib.sha256(raw.rstrip()).hexdigest()[:24], raw)
 
 
-def _read_ahead(
-    assistant: Assistant, folders: list[MailFolder], on_folder: Callable[[], None]
-) -> Iterator[tuple[MailFolder, list[Mail], Reading]]:
-    """In a large mailbox, other processes read the next batches while this one stores."""
-    large = sum(file.stat().st_size for folder in folders for file in folder.files) > _WORTH_PROCESSES
-    # Spawned, because a forked child would share the open database. Ctrl+C is this process's to handle.
-    with (
-        ProcessPoolExecutor(_READERS, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-        if large
-        else ThreadPoolExecutor(1)
-    ) as readers:
-        ahead: deque[tuple[MailFolder, list[Mail], Future[Reading]]] = deque()
-        for folder in folders:
-            for batch in _batches(folder):
-                ahead.append((folder, batch, readers.submit(read_mails, assistant.unread(batch))))
-                if len(ahead) > 4 * _READERS:
-                    oldest, its_batch, reading = ahead.popleft()
-                    yield oldest, its_batch, reading.result()
-            on_folder()
-        for folder, batch, reading in ahead:
-            yield folder, batch, reading.result()
+def _as_folder(folder: MailFolder) -> Folder:
+    return Folder(folder.key, folder.path, folder.account)
 
 
-def _batches(folder: MailFolder) -> Iterator[list[Mail]]:
-    batch: list[Mail] = []
+def _batches(folder: MailFolder) -> Iterator[tuple[list[Part], int]]:
+    batch: list[Part] = []
     size = 0
-    for raw in folder.messages():
-        batch.append(mail_from_disk(raw))
-        size += len(raw)
-        if size > _BATCH_BYTES:
-            yield batch
+    for part in folder.parts:
+        batch.append(part)
+        size += part.size()
+        if size >= PART_BYTES:
+            yield batch, size
             batch, size = [], 0
-    yield batch
+    if batch:
+        yield batch, size
+
+
+def _read_ahead(batches: list[list[Part]], known: frozenset[int], large: bool) -> Iterator[tuple[list[str], Reading]]:
+    """In a large mailbox, other processes read the next batches while this one stores."""
+    if not large:
+        yield from (_read(batch, known) for batch in batches)
+        return
+    # Spawned, because a forked child would share the open database.
+    readers = ProcessPoolExecutor(_READERS, get_context("spawn"), _start_reader, (known,))
+    try:
+        ahead: deque[Future[tuple[list[str], Reading]]] = deque()
+        for batch in batches:
+            ahead.append(readers.submit(_read, batch, None))
+            if len(ahead) > 4 * _READERS:
+                yield ahead.popleft().result()
+        yield from (reading.result() for reading in ahead)
+    finally:
+        readers.shutdown(cancel_futures=True)
+
+
+def _start_reader(known: frozenset[int]) -> None:
+    global _known
+    _known = known
+    # Ctrl+C is the main process's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _read(parts: list[Part], known: frozenset[int] | None) -> tuple[list[str], Reading]:
+    known = _known if known is None else known
+    mails = [mail_from_disk(raw) for part in parts for raw in part.messages() if raw]
+    return [mail.key for mail in mails], read_mails([m for m in mails if not known or key_number(m.key) not in known])

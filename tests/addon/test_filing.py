@@ -3,7 +3,7 @@ import re
 import shutil
 
 from mailmind.demo.sample import OWNER
-from mailmind.install.bundle import EXTENSION, add_to_profile
+from mailmind.install.addon import EXTENSION, add_to_profile
 from tests.support.mail import compose, message_id
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User

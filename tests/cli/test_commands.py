@@ -26,7 +26,7 @@ def saved(directory, *raws):
 
 def test_train_then_suggest(mail, sample, tmp_path):
     before = {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()}
-    assert mailmind_json("train", mail, "--me", OWNER) == [{"messages": 84, "folders": 7, "unreadable": 0}]
+    assert mailmind_json("train", mail, "--me", OWNER) == [{"messages": 91, "folders": 7, "unreadable": 0}]
     assert {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()} == before
 
     results = mailmind_json("suggest", *saved(tmp_path, *sample["Inbox"]))
@@ -46,7 +46,7 @@ def test_train_brings_the_store_in_line(mail, sample, tmp_path):
     mailmind("train", mail)
     (mail / "Travel").rename(mail / "Trips")
     write_mbox_tree(mail, {"Choir": sample["Choir"][:2]})
-    assert mailmind_json("train", mail)[0]["messages"] == 74
+    assert mailmind_json("train", mail)[0]["messages"] == 81
     (result,) = mailmind_json("suggest", "--limit", 20, *saved(tmp_path, sample["Travel"][0]))
     assert result["folders"][0]["path"] == "Trips"
     assert "Travel" not in [folder["path"] for folder in result["folders"]]
@@ -57,7 +57,8 @@ def test_a_wrong_path_is_explained_and_nothing_is_forgotten(mail, tmp_path):
     (tmp_path / "empty").mkdir()
     assert "holds no mail" in mailmind("train", tmp_path / "empty", status=1).stderr
     assert "No such file" in mailmind("train", tmp_path / "missing", status=1).stderr
-    assert "only folders such as Inbox" in mailmind("train", mail / "Inbox", status=1).stderr
+    write_mbox_tree(tmp_path / "bin", {"Trash": [compose()]})
+    assert "only folders such as Trash" in mailmind("train", tmp_path / "bin", status=1).stderr
     assert len(mailmind_json("suggest", *saved(tmp_path, compose()))[0]["folders"]) == 5
 
 
@@ -130,7 +131,7 @@ def test_the_network_setting_is_kept_and_a_wrong_name_is_explained(mail):
     mailmind("train", mail)
     mailmind("settings", "--network", "binary+two-layers")
     assert "one-hot" in mailmind("settings", "--network", "deep", status=2).stderr
-    assert mailmind_json("settings") == [{"network": "binary+two-layers"}]
+    assert mailmind_json("settings") == [{"network": "binary+two-layers", "excluded": []}]
 
 
 def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sample, tmp_path):
@@ -141,7 +142,7 @@ def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sa
     with (mail / "Choir").open("ab") as mbox:
         mbox.write(b"From - x\nX-Mozilla-Status: 0008\n\n" + b"x" * 31_000_000)
     elsewhere = as_user(tmp_path / "elsewhere")
-    assert mailmind_json("train", mail, env=elsewhere)[0]["messages"] == 84
+    assert mailmind_json("train", mail, env=elsewhere)[0]["messages"] == 91
     assert mailmind_json("suggest", *asked, env=elsewhere) == expected
 
 

@@ -53,7 +53,7 @@ def test_the_order_of_learning_does_not_matter_once_settled(shuffled):
 
 
 def test_learning_a_message_twice_counts_once():
-    assert sum(status.messages for status in learned(FILINGS * 2).assistant.status()) == len(FILINGS)
+    assert sum(status.messages for status in learned(FILINGS * 2).filing.store.status()) == len(FILINGS)
 
 
 def test_nothing_is_suggested_before_a_folder_is_known_and_something_after():

@@ -196,7 +196,7 @@ def test_a_dormant_folder_fades(mailbox):
 
 def test_mail_stays_in_its_account_until_the_user_files_across():
     mailbox = Mailbox()
-    mailbox.assistant.set_own_addresses({"home": [ME], "work": ["me@firm.example"]})
+    mailbox.filing.set_own_addresses({"home": [ME], "work": ["me@firm.example"]})
     mailbox.create("Private", "home")
     mailbox.create("Office", "work")
     mailbox.file("Private", *(compose(f"p{n}@town.example", f"Fair {n}") for n in range(5)))

@@ -42,6 +42,18 @@ def multipart(kind, *parts):
             "Content-Type: text/html",
             b'<title>x</title><style>p{}</style><p title="a>b">Sch&ouml;ne <b>Rech</b>nung<br>anbei</p>',
         ),
+        b"\n" + CLEAN,
+        CLEAN.replace(b"charset=utf-8", b"charset=x-unheard-of"),
+        CLEAN.replace(b"charset=utf-8", b"charset=us-ascii"),
+        CLEAN.replace(b"; charset=utf-8", b""),
+        with_body("Content-Type: text/plain", "Schöne Rechnung\nanbei".encode("latin-1")),
+        with_body("Content-Type: text/plain; charset=unknown-8bit", "Schöne Rechnung\nanbei".encode("latin-1")),
+        with_body("Content-Type: text/plain; charset=utf-8; format=flowed", "Schöne \nRechnung\n anbei".encode()),
+        multipart(
+            "mixed",
+            "Content-Type: text/plain\nContent-Disposition: attachment\n\nNo \nbody",
+            "Content-Type: text/plain; format=Flowed; DelSp=yes\n\nSchöne Rech \r\nnung\nanbei",
+        ),
         multipart(
             "alternative", "Content-Type: text/plain\n\n ", "Content-Type: text/html\n\nSch&ouml;ne Rechnung<p>anbei"
         ),
@@ -60,6 +72,13 @@ def test_the_same_message_saved_another_way_reads_the_same(raw):
         ('"mum@home.example" <crook@far.example>', "crook@far.example"),
         ("mum@home.example <crook@far.example>", "crook@far.example"),
         ("Mailer Daemon", ""),
+        ('<"x mum@home.example"@far.example>', '"x mum@home.example"@far.example'),
+        ("Jo(the \\) boss) <jo(work)@firm.example(main)>", "jo@firm.example"),
+        ("Jo <jo@firm (old) . example>", "jo@firm.example"),
+        ("jo@firm.example al@firm.example", "jo@firm.example"),
+        ("<@relay.example:jo@firm.example>", "jo@firm.example"),
+        ("jo@xn--bcher-kva.example", "jo@bücher.example"),
+        ("jo@BU\u0308CHER.example", "jo@bücher.example"),
     ],
 )
 def test_the_sender_is_the_address_and_never_the_display_name(header, sender):
@@ -69,6 +88,21 @@ def test_the_sender_is_the_address_and_never_the_display_name(header, sender):
 def test_recipients_come_from_groups_broken_lists_and_the_delivery_header():
     raw = compose(to="team: a@x.example, b@x.example;", Cc="bob, c@x.example", Delivered_To="me+shop@home.example")
     assert parse_message(raw).recipients == ("a@x.example", "b@x.example", "c@x.example", "me+shop@home.example")
+
+
+def test_a_message_forwarded_as_an_attachment_is_read_unless_it_is_encrypted():
+    def forwarding(text):
+        return multipart("mixed", "\nSee below.", f"Content-Type: message/rfc822\n\n{compose(text=text).decode()}")
+
+    assert parse_message(forwarding("The berth is free.")).text.endswith("The berth is free.")
+    secret = parse_message(forwarding("-----BEGIN PGP MESSAGE-----\n\nsecret"))
+    assert secret.text.startswith("See below.")
+    assert "secret" not in secret.text
+
+
+def test_flowed_text_keeps_its_signature_and_quotes_apart():
+    raw = with_body("Content-Type: text/plain; format=flowed", b"> one \n> two\nthree\n-- \nJo")
+    assert parse_message(raw).text == "> one two\nthree\n-- \nJo"
 
 
 def test_a_broken_body_leaves_the_headers():

@@ -4,7 +4,7 @@ import json
 import re
 
 from mailmind import __version__
-from mailmind.install.bundle import EXTENSION, addon_id, host_manifest
+from mailmind.install.addon import EXTENSION, addon_id, host_manifest
 
 
 def test_the_addon_has_the_hosts_version_and_may_start_it():

@@ -31,23 +31,24 @@ class Mailbox:
 
     def __init__(self, directory=None):
         self.assistant = Assistant(directory)
-        self.assistant.set_own_addresses({"": [ME]})
+        self.filing = self.assistant.filing
+        self.filing.set_own_addresses({"": [ME]})
         self._folders = {}
 
     def create(self, path, account=""):
         if path not in self._folders:
             self._folders[path] = Folder(path, path, account)
-            self.assistant.set_folders(list(self._folders.values()))
+            self.filing.set_folders(list(self._folders.values()))
 
     def file(self, path, *raws):
         self.create(path)
-        self.assistant.learn(path, [mail_from_disk(raw) for raw in raws])
+        self.filing.learn(path, [mail_from_disk(raw) for raw in raws])
 
     def unfile(self, path, *raws):
-        self.assistant.forget(path, [mail_from_disk(raw).key for raw in raws])
+        self.filing.forget(path, [mail_from_disk(raw).key for raw in raws])
 
     def ranking(self, raw, **place):
-        return self.assistant.suggest(parse_message(raw), 20, **place)
+        return self.filing.suggest(parse_message(raw), 20, **place)
 
     def best(self, raw, **place):
         return self.ranking(raw, **place).suggestions[0]

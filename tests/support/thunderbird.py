@@ -8,7 +8,7 @@ from pathlib import Path
 from marionette_driver.marionette import Marionette
 
 from mailmind.demo.profile import ENVIRONMENT, add_preferences, write_profile
-from mailmind.install.bundle import addon_id
+from mailmind.install.addon import addon_id
 from mailmind.install.host import manifest_file
 from mailmind.install.thunderbird import find_thunderbird
 from tests.support.screen import HEIGHT, WIDTH

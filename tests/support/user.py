@@ -1,7 +1,7 @@
 """What a person does and sees in Thunderbird with MailMind installed."""
 
 from mailmind.demo.profile import add_preferences
-from mailmind.install.bundle import addon_id
+from mailmind.install.addon import addon_id
 from tests.support.programs import as_user, mailmind
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for

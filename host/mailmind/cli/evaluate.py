@@ -37,10 +37,10 @@ def evaluate(
             "Name a larger mailbox.",
         )
     score = evaluation.Score([])
-    with progress_bar("Replaying", len(filed) - evaluation.WARM_UP) as advance:
+    with progress_bar("Replaying") as advance:
         for outcome in evaluation.replay(method, filed, step):
             score.outcomes.append(outcome)
-            advance()
+            advance(1 / (len(filed) - evaluation.WARM_UP))
     rule = evaluation.Score(list(evaluation.replay(evaluation.SenderRule(), filed, step)))
     bands, confusions = score.calibration(), score.confusions(5)
     if as_json:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mailmind.cli.options import AsJson
+from mailmind.cli.options import AsJson, output_file
 from mailmind.cli.output import say, say_json
-from mailmind.install.bundle import add_to_profile, write_addon
+from mailmind.install.addon import add_to_profile, write_addon
 from mailmind.install.thunderbird import default_profiles
 from mailmind.store.locations import data_directory
 
@@ -48,11 +48,7 @@ def addon(
 
     Example: mailmind addon mailmind.xpi
     """
-    # Thunderbird's file picker shows nothing else, and a slip must not overwrite a mailbox.
-    if file.suffix.lower() != ".xpi":
-        raise typer.BadParameter("the name must end in .xpi, as in mailmind.xpi")
-    file.parent.mkdir(parents=True, exist_ok=True)
-    write_addon(file)
+    write_addon(output_file(file, ".xpi"))
     if as_json:
         say_json({"addon": str(file.absolute())})
     else:

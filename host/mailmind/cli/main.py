@@ -2,15 +2,19 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from mailmind import __version__
+from mailmind.cli import words
+from mailmind.cli.data import erase, export, import_
 from mailmind.cli.demo import demo
 from mailmind.cli.evaluate import evaluate
 from mailmind.cli.install import addon, install
 from mailmind.cli.output import say, warn
+from mailmind.cli.people import classes, confirm, join, people
 from mailmind.cli.settings import settings
 from mailmind.cli.suggest import explain, suggest
 from mailmind.cli.train import train
@@ -18,8 +22,15 @@ from mailmind.errors import MailMindError
 
 # Typer's own tracebacks would print local variables, and so mail.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (install, addon, demo, train, suggest, explain, evaluate, settings):
-    app.command()(command)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(install, addon, demo),
+    *(train, suggest, explain, evaluate),
+    *(people, confirm, join, classes),
+    *(settings, export, import_, erase),
+)
+for command in _COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(words.app, name="words")
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,5 +1,6 @@
 """Printing. Text from mail is never taken for markup or terminal commands."""
 
+import dataclasses
 import json
 import re
 import sys
@@ -20,7 +21,7 @@ def warn(text: str) -> None:
 
 
 def say_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False, default=dataclasses.asdict))
 
 
 def say_table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
@@ -30,14 +31,27 @@ def say_table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
         say(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
+def percent(share: float) -> str:
+    """Rounded down, so that a figure never promises more than the model did."""
+    return f"{min(int(share * 100), 99):2}%"
+
+
 def say_suggestions(title: str, suggestions: Sequence[Suggestion]) -> None:
     say(title)
-    say_table((f"{min(int(s.probability * 100), 99):2}%", s.folder.path, s.reason) for s in suggestions)
+    say_table((percent(s.probability), s.folder.key, s.reason) for s in suggestions)
 
 
 def describe_suggestion(suggestion: Suggestion) -> dict[str, object]:
     return {
         "path": suggestion.folder.path,
+        "account": suggestion.folder.account,
         "probability": suggestion.probability,
         "reason": suggestion.reason,
     }
+
+
+def report(as_json: bool, result: object, sentence: str) -> None:
+    if as_json:
+        say_json(result)
+    else:
+        say(sentence)

@@ -1,20 +1,19 @@
 """mailmind suggest and mailmind explain"""
 
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mailmind.assistant import Assistant
-from mailmind.cli.options import AsJson
-from mailmind.cli.output import describe_suggestion, say, say_json, say_suggestions, say_table, warn
+from mailmind.assistant.filing import features_of
+from mailmind.assistant.relationships import Side
+from mailmind.cli.options import AsJson, open_assistant
+from mailmind.cli.output import describe_suggestion, percent, say, say_json, say_suggestions, say_table, warn
 from mailmind.errors import MailMindError
-from mailmind.mail.mailbox import read_messages
+from mailmind.mail.mailfile import read_messages
 from mailmind.mail.message import Message, parse_message
-from mailmind.store.locations import command_line_store
 
 _UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
 _SHOWN_TEXT = 600
@@ -25,27 +24,29 @@ def suggest(
     limit: Annotated[int, typer.Option(min=1, max=20, help="Folders to show for each message.")] = 5,
     as_json: AsJson = False,
 ) -> None:
-    """Show the best folders for each message.
+    """Show the best folders for each message, and what its sender and recipient are to each other.
 
     Example: mailmind suggest invoice.eml
     """
     failed = False
-    with closing(Assistant(command_line_store())) as assistant:
-        if not assistant.knows_folders():
+    with open_assistant() as assistant:
+        if not assistant.filing.destinations.folders:
             warn(_UNTRAINED)
         for file, message in _messages(files):
-            # The contract has both sides of the relationship, which nothing scores yet.
             result: dict[str, object] = {"file": str(file), "folders": [], "sender": [], "recipient": []}
             if isinstance(message, str):
                 failed = True
                 warn(message)
                 result["error"] = message
             else:
-                ranking = assistant.suggest(message, limit)
+                ranking = assistant.filing.suggest(message, limit)
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
+                sides = assistant.people.sides(features_of(message), max(limit, 3))
+                result["sender"], result["recipient"] = map(_describe_side, sides)
                 if not as_json:
                     note = " (no good guess)" if ranking.unsure else ""
                     say_suggestions(f"{file}: {message.subject}{note}", ranking.suggestions)
+                    say(f"  {_both_sides(sides)}")
             if as_json:
                 say_json(result)
     raise typer.Exit(failed)
@@ -59,25 +60,37 @@ def explain(
 
     Example: mailmind explain invoice.eml
     """
-    with closing(Assistant(command_line_store())) as assistant:
+    with open_assistant() as assistant:
         for _, message in _messages([file]):
             if isinstance(message, str):
                 warn(message)
                 raise typer.Exit(1)
             read = _describe_message(message)
-            suggestions = assistant.suggest(message, 3).suggestions
+            suggestions = assistant.filing.suggest(message, 3).suggestions
+            sides = assistant.people.sides(features_of(message), 3)
             if as_json:
+                sender, recipient = map(_describe_side, sides)
+                read |= {"sender": sender, "recipient": recipient}
                 folders = [describe_suggestion(s) | {"evidence": s.evidence} for s in suggestions]
                 say_json(read | {"text": message.text, "folders": folders})
                 continue
             shown = {name: ", ".join(value) if isinstance(value, tuple) else value for name, value in read.items()}
             say_table([(name, str(value)) for name, value in shown.items() if value], indent="")
             say(f"\n{message.text[:_SHOWN_TEXT]}{'…' * (len(message.text) > _SHOWN_TEXT)}\n")
+            say(f"Relationship: {_both_sides(sides)}\n")
             say_suggestions("Best folders" if suggestions else _UNTRAINED, suggestions)
             if suggestions:
                 say("\nWhat each kind of evidence adds to the score")
                 gains = [(s.folder.path, *(f"{gain:+.1f}" for gain in s.evidence.values())) for s in suggestions]
                 say_table([("", *suggestions[0].evidence), *gains])
+
+
+def _describe_side(side: Side) -> list[dict[str, object]]:
+    return [{"label": label, "probability": probability} for label, probability in side]
+
+
+def _both_sides(sides: tuple[Side, Side]) -> str:
+    return " → ".join(f"{label} ({percent(share).strip()})" for side in sides for label, share in side[:1])
 
 
 def _messages(files: list[Path]) -> Iterator[tuple[Path, Message | str]]:

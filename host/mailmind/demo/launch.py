@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from mailmind.demo.profile import ENVIRONMENT
-from mailmind.install.bundle import add_to_profile
+from mailmind.install.addon import add_to_profile
 from mailmind.install.host import manifest_file, register_host
 from mailmind.install.thunderbird import find_thunderbird
 

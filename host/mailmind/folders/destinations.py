@@ -7,14 +7,15 @@ import numpy as np
 from mailmind.arrays import Flags
 from mailmind.folders.evidence.names import FolderNames
 from mailmind.folders.folder import Folder
-from mailmind.mail.address import without_tag
 
 
 class Destinations:
-    def __init__(self, folders: Mapping[int, Folder], own_addresses: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, folders: Mapping[int, Folder], own_addresses: Mapping[str, Sequence[str]], me: frozenset[str]
+    ) -> None:
         self.folders = folders
         self.own_addresses = own_addresses
-        self.me = frozenset(without_tag(address) for addresses in own_addresses.values() for address in addresses)
+        self.me = me
         self.ids = {folder.key: id_ for id_, folder in folders.items()}
         self.names = FolderNames({id_: folder.path for id_, folder in folders.items()})
         self.exists = np.zeros(max(folders, default=0) + 1, bool)

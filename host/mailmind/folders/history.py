@@ -83,11 +83,15 @@ class History:
             return self
         return replace(self, folders=np.where(np.isin(self.ids, filing_ids), FORGOTTEN, self.folders))
 
+    @property
+    def has_traces(self) -> bool:
+        return bool((self.folders == FORGOTTEN).any())
+
     def compacted(self) -> "History":
         """The same history with no trace of forgotten filings."""
-        kept = self.folders != FORGOTTEN
-        if kept.all():
+        if not self.has_traces:
             return self
+        kept = self.folders != FORGOTTEN
         new_rows = np.where(kept, np.cumsum(kept) - 1, -1)
         return History(
             ids=self.ids[kept],

@@ -1,7 +1,7 @@
 """An inverted index from terms to the rows that hold them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,9 +67,10 @@ class Index:
         """Gives every row its new number, and drops those whose number is -1."""
         segments = []
         for segment in self.segments:
-            rows = new_rows[segment.rows()]
-            kept = rows >= 0
-            if kept.any():
+            numbers = new_rows[segment.first_row : segment.first_row + int(segment.offsets.max()) + 1]
+            if numbers.min() >= 0:
+                segments.append(replace(segment, first_row=int(numbers[0])))
+            elif (kept := (rows := numbers[segment.offsets]) >= 0).any():
                 segments.append(Segment.from_postings(_postings(segment.term_of_each()[kept], rows[kept])))
         return Index(segments)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mailmind.arrays import Flags
 from mailmind.folders.destinations import Destinations
+from mailmind.folders.evidence.gather import Evidence
 from mailmind.folders.history import Filing
 from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
@@ -27,14 +28,26 @@ def refit(
     model: FolderModel, newest: Sequence[Filing], destinations: Destinations, shipped: Ranker, design: Design
 ) -> FolderModel:
     """Fit the address network afresh, and adapt the shipped ranker. `newest` come oldest first."""
-    first = max(len(newest) - _PRACTICE_FILINGS, _WARM_UP)
     ranker = shipped
-    if practice := newest[first:]:
-        past = model.forget([filing.id for filing in practice])
-        past = past.with_network_fitted(newest[:first], destinations.me, design)
-        lessons = list(replay(past, practice, destinations, _PRACTICE_STEP))
+    if lessons := [lesson(*asked) for asked in replay_newest(model, newest, _PRACTICE_FILINGS, destinations, design)]:
         ranker = shipped.trained(lessons, _STEPS, _RATE, _PULL_TO_SHIPPED / len(lessons), toward=shipped)
     return replace(model.with_network_fitted(newest, destinations.me, design), ranker=ranker, changes=0)
+
+
+def lesson(filing: Filing, evidence: Evidence) -> Lesson:
+    right = np.flatnonzero(evidence.folders == filing.folder)
+    return Lesson(evidence.inputs, int(right[0]) if len(right) else None)
+
+
+def replay_newest(
+    model: FolderModel, newest: Sequence[Filing], count: int, destinations: Destinations, design: Design
+) -> Iterator[tuple[Filing, Evidence]]:
+    """Takes the model back to before the last `count` filings, and replays those."""
+    first = max(len(newest) - count, _WARM_UP)
+    if asked := newest[first:]:
+        past = model.forget([filing.id for filing in asked])
+        past = past.with_network_fitted(newest[:first], destinations.me, design)
+        yield from replay(past, asked, destinations, _PRACTICE_STEP)
 
 
 def replay(
@@ -43,14 +56,12 @@ def replay(
     destinations: Destinations,
     step: int,
     empty: Flags | None = None,
-) -> Iterator[Lesson]:
+) -> Iterator[tuple[Filing, Evidence]]:
     """Ask about `step` filings, then learn them. Only folders that hold mail by then, or `empty`, exist."""
     for start in range(0, len(filings), step):
         allowed = destinations.other_than(None)
         used = model.history.folder_sizes(len(allowed)) > 0
         allowed &= used if empty is None else used | empty
         for filing in filings[start : start + step]:
-            evidence = model.evidence(filing.features, destinations, allowed)
-            right = np.flatnonzero(evidence.folders == filing.folder)
-            yield Lesson(evidence.inputs, int(right[0]) if len(right) else None)
+            yield filing, model.evidence(filing.features, destinations, allowed)
         model = model.learn(filings[start : start + step], destinations.me)

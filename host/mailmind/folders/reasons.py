@@ -15,6 +15,7 @@ from mailmind.mail.address import organization, without_tag
 from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Features, Kind, spell_terms
 from mailmind.mail.message import Message
 from mailmind.mail.words import find_words
+from mailmind.wording import text
 
 # Sources that tell the same story stand in for each other, so they are removed together.
 _THEMES = {
@@ -66,43 +67,41 @@ class Reasons:
             "activity": self._activity,
         }
         lines = (phrasings[theme](row) for theme in sorted(gains, key=lambda theme: -gains[theme]))
-        return next((line for line in lines if line), "Nothing in this message points here"), gains
+        return next((line for line in lines if line), text("reasonNothing")), gains
 
     def _conversation(self, row: int) -> str:
         in_thread = self._evidence.counts[Source.CONVERSATION][row]
         count = in_thread or self._evidence.counts[Source.TOPIC][row]
-        link = "of this conversation" if in_thread else "with this subject"
-        if count == 1:
-            return f"1 earlier message {link} is here"
-        return f"{count} earlier messages {link} are here" if count else ""
+        link = text("reasonConversation" if in_thread else "reasonSubject")
+        return text("reasonEarlierOne" if count == 1 else "reasonEarlier", count, link) if count else ""
 
     def _people(self, row: int) -> str:
         message, counts, totals = self._message, self._evidence.counts, self._evidence.totals
-        with_other = f"to or from {self._other}"
+        with_other = text("reasonWith", self._other)
         phrases = {
-            Source.SENDER: f"from {self._other}" if self._other == without_tag(message.sender) else with_other,
-            Source.AUDIENCE: f"of the list {message.list_id}" if message.list_id else "between these people",
+            Source.SENDER: text("reasonFrom", self._other)
+            if self._other == without_tag(message.sender)
+            else with_other,
+            Source.AUDIENCE: text("reasonList", message.list_id) if message.list_id else text("reasonPeople"),
             Source.CORRESPONDENT: with_other,
-            Source.ORGANIZATION: f"from {organization(message.sender)}",
+            Source.ORGANIZATION: text("reasonFrom", organization(message.sender)),
         }
         found = [source for source in phrases if counts[source][row]]
         if not found:
             words = self._words(row, (Kind.ADDRESS_WORD,))
-            return words and f"Addresses in mail here also contain {words}"
+            return words and text("reasonAddresses", words)
         # The sender is the plainest reason, so a wider group must agree clearly more to displace it.
         source = max(found, key=lambda s: counts[s][row] / (totals[s] + 1) + 0.2 * (s is Source.SENDER))
         count, total, phrase = counts[source][row], totals[source], phrases[source]
-        if total == 1:
-            return f"The one earlier message {phrase} is here"
         if count == total:
-            return f"{'Both' if total == 2 else f'All {total}'} messages {phrase} are here"
+            return text({1: "reasonOnly", 2: "reasonBoth"}.get(total, "reasonAll"), phrase, total)
         if 2 * count <= total and self._evidence.value(row, source, "latest") == 1:
-            return f"The latest mail {phrase} went here"
-        return f"{count} of {total} messages {phrase} {'is' if count == 1 else 'are'} here"
+            return text("reasonLatest", phrase)
+        return text("reasonSomeOne" if count == 1 else "reasonSome", phrase, total, count)
 
     def _text(self, row: int) -> str:
         words = self._words(row, (Kind.SUBJECT_WORD, Kind.BODY_WORD, Kind.NUMBER))
-        return words and f"Mail here also mentions {words}"
+        return words and text("reasonWords", words)
 
     def _name(self, row: int) -> str:
         if not self._evidence.inputs[row, self._masks[list(_THEMES).index("name")]].any():
@@ -114,12 +113,12 @@ class Reasons:
             next(filter(None, map(self._spellings.get, terms)), "") for terms in zip(*whole, stems, strict=True)
         )
         words = _quoted(word for word in dict.fromkeys(spellings) if len(word.encode()) > 2 or word.isdigit())
-        return words and f"The folder's name matches {words}"
+        return words and text("reasonName", words)
 
     def _activity(self, row: int) -> str:
         if self._evidence.value(row, Source.ACTIVITY, "share_40") > 0.3:
-            return "You have filed mail here recently"
-        return "You have filed mail here before" if self._evidence.value(row, Source.ACTIVITY, "size") else ""
+            return text("reasonRecently")
+        return text("reasonBefore") if self._evidence.value(row, Source.ACTIVITY, "size") else ""
 
     def _words(self, row: int, kinds: tuple[Kind, ...]) -> str:
         """The message's own words that point most clearly to the folder."""
@@ -144,4 +143,4 @@ class Reasons:
 
 
 def _quoted(words: Iterable[str]) -> str:
-    return ", ".join(f"“{word}”" for word in islice(words, _QUOTED_WORDS))
+    return ", ".join(text("quoted", word) for word in islice(words, _QUOTED_WORDS))

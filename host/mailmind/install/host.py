@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
-from mailmind.install.bundle import host_manifest
+from mailmind.install.addon import host_manifest
 from mailmind.native.framing import read_frame, write_frame
 from mailmind.native.protocol import PROTOCOL_VERSION
 from mailmind.store.locations import data_directory

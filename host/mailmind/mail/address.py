@@ -1,5 +1,7 @@
 """Mail addresses and their parts."""
 
+import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -16,7 +18,13 @@ class AddressParts(NamedTuple):
 
 
 def normalize_address(address: str) -> str:
-    return address[:MAX_ADDRESS].strip("'<> \t").lower()
+    """An international domain is kept as people write it, whichever way the header has it."""
+    address = address[:MAX_ADDRESS].strip("'<> \t").lower()
+    if "xn--" in address:
+        user, at, server = address.rpartition("@")
+        with suppress(UnicodeError):
+            address = user + at + server.encode().decode("idna")
+    return address if address.isascii() else unicodedata.normalize("NFC", address)
 
 
 def without_tag(address: str) -> str:

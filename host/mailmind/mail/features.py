@@ -5,17 +5,19 @@ Terms are stored. Changing how one is made changes the store's format (docs/arch
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailmind.arrays import Ints, run_starts
+from mailmind.arrays import Flags, Ints, run_starts
 from mailmind.mail.address import organization, without_tag
-from mailmind.mail.message import Message
+from mailmind.mail.letter import Letter
+from mailmind.mail.message import MAX_TEXT, Message
 from mailmind.mail.words import Words, find_words, fold, scramble
 
 Terms = NDArray[np.uint32]
@@ -42,6 +44,8 @@ class Kind(IntEnum):
     """The subject without reply prefixes."""
     THREAD = 10
     """The message's own id, and each that it refers to."""
+    CUE = 11
+    """What shows the relationship: a greeting, a signature, a phrase."""
 
 
 WORD_KINDS = (Kind.ADDRESS_WORD, Kind.SUBJECT_WORD, Kind.BODY_WORD)
@@ -62,13 +66,29 @@ _PREFIXES = re.compile(
 _NUMBER = re.compile(r"[0-9][0-9a-z/.:-]{2,30}(?<=[0-9])")
 
 
-@dataclass(frozen=True, slots=True)
-class Features:
+class Features(NamedTuple):
     date: int | None
     sender: str
     recipients: tuple[str, ...]
     terms: Terms
-    """Sorted and distinct."""
+    """Sorted and distinct. Cues are kept apart, because they say nothing about folders."""
+    sender_name: str
+    addressees: tuple[str, ...]
+    repeats: bytes
+    """How often the writer's own text has each subject word and body word of `terms`."""
+    cues: Terms
+    mentions: tuple[int, ...]
+
+    def own_words(self) -> tuple[Terms, Ints]:
+        """The writer's words, all as body words, and the cues, each with its count."""
+        counts = np.frombuffer(self.repeats, np.uint8)
+        first = self.terms.searchsorted(np.uint32(Kind.SUBJECT_WORD << HASH_BITS))
+        words = as_body_words(self.terms[first : first + len(counts)][counts > 0])
+        return np.append(words, self.cues), np.append(counts[counts > 0], np.ones(len(self.cues), np.uint8))
+
+
+def as_body_words(hashes: Terms) -> Terms:
+    return hashes & np.uint32(HASH_MASK) | np.uint32(Kind.BODY_WORD << HASH_BITS)
 
 
 def term(kind: Kind, value: str) -> int:
@@ -80,25 +100,72 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
     """Works on a batch, because most of the cost is per call."""
     words, word_terms = _find_word_terms(messages)
     owners = words.text_numbers // len(WORD_KINDS)
-    whole = [number << 32 | found for number, message in enumerate(messages) for found in _whole_terms(message)]
-    numbered = np.concatenate([owners << 32 | word_terms, *_openings(words, owners), np.array(whole, int)])
+    letters = [Letter(message) for message in messages]
+    whole = [
+        number << 32 | found
+        for number, (message, letter) in enumerate(zip(messages, letters, strict=True))
+        for found in _whole_terms(message, letter)
+    ]
+    numbered_words = owners << 32 | word_terms
+    numbered = np.concatenate([numbered_words, *_openings(words, owners), np.array(whole, int)])
     numbered.sort()
     numbered = numbered[run_starts(numbered)]
-    bounds = np.searchsorted(numbered, np.arange(len(messages) + 1) << 32).tolist()
+    own = np.sort(numbered_words[_are_own(words, messages, letters)])
+    repeats = np.bincount(numbered.searchsorted(own), minlength=len(numbered)).clip(max=255).astype(np.uint8).tobytes()
+    kinds = np.array([0, Kind.SUBJECT_WORD, Kind.OPENING, Kind.CUE, len(Kind)]) << HASH_BITS
+    bounds = numbered.searchsorted(np.arange(len(messages))[:, None] << 32 | kinds).tolist()
     terms = numbered.astype(np.uint32)
     return [
-        Features(message.date, message.sender, message.recipients, terms[start:end])
-        for message, start, end in zip(messages, bounds, bounds[1:], strict=False)
+        Features(
+            message.date,
+            message.sender,
+            message.recipients,
+            terms[start:cues],
+            message.sender_name,
+            message.addressees,
+            repeats[subject:opening],
+            terms[cues:end],
+            tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
+        )
+        for message, letter, (start, subject, opening, cues, end) in zip(messages, letters, bounds, strict=True)
     ]
+
+
+def _are_own(words: Words, messages: Sequence[Message], letters: Sequence[Letter]) -> Flags:
+    """Which words are in the subject, the names of attachments or the writer's own text."""
+    bodies = (" ".join([*m.attachments, letter.text]) for m, letter in zip(messages, letters, strict=True))
+    lengths = np.array([(0, MAX_TEXT, len(body)) for body in bodies], int).ravel()
+    own: Flags = words.starts < (words.text_starts + lengths)[words.text_numbers]
+    return own
 
 
 def spell_terms(message: Message) -> dict[int, str]:
     """The message's words and numbers, by their terms. A stem gives the first word that has it."""
     words, terms = _find_word_terms([message])
-    spelled = [words.folded[start:end] for start, end in zip(words.starts.tolist(), words.ends.tolist(), strict=True)]
+    spelled = words.spelled()
     stems = (words.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
     spellings = dict(zip(terms.tolist() + stems[::-1], spelled + spelled[::-1], strict=True))
     return spellings | {term(Kind.NUMBER, number): number for number in _numbers(message)}
+
+
+def count_own_words(message: Message) -> dict[str, int]:
+    """`Features.own_words`, spelled out."""
+    words, terms = _find_word_terms([message])
+    spellings = dict(zip(as_body_words(terms).tolist(), words.spelled(), strict=True))
+    spellings |= {term(Kind.CUE, cue): cue for cue in Letter(message).cues()}
+    counts: Counter[str] = Counter()
+    for found, count in zip(*(array.tolist() for array in extract_features([message])[0].own_words()), strict=True):
+        counts[spellings[found]] += count
+    return counts
+
+
+def own_terms(entries: Sequence[str]) -> Terms:
+    """The term of each word or cue in `Features.own_words`."""
+    words = find_words(entries)
+    terms = np.array([term(Kind.CUE, fold(entry)) for entry in entries], np.uint32)
+    whole = words.ends - words.starts == np.array([len(fold(entry)) for entry in entries], int)[words.text_numbers]
+    terms[words.text_numbers[whole]] = as_body_words(words.hashes[whole])
+    return terms
 
 
 def _find_word_terms(messages: Sequence[Message]) -> tuple[Words, Terms]:
@@ -137,7 +204,7 @@ def _numbers(message: Message) -> Iterator[str]:
     return (match[0] for match in islice(_NUMBER.finditer(text), _MAX_NUMBERS))
 
 
-def _whole_terms(message: Message) -> Iterator[int]:
+def _whole_terms(message: Message, letter: Letter) -> Iterator[int]:
     # A sender's tag changes with each notification. A recipient's tag is the user's own sorting.
     sender = without_tag(message.sender)
     values = [
@@ -148,5 +215,6 @@ def _whole_terms(message: Message) -> Iterator[int]:
         *((Kind.PARTICIPANT, without_tag(address)) for address in (sender, *message.recipients)),
         *((Kind.THREAD, identifier) for identifier in (message.message_id, *message.references)),
         *((Kind.NUMBER, number) for number in _numbers(message)),
+        *((Kind.CUE, cue) for cue in letter.cues()),
     ]
     return (term(kind, value) for kind, value in values if value)

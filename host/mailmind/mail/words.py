@@ -40,6 +40,9 @@ class Words(NamedTuple):
     text_starts: Ints
     """One entry per text."""
 
+    def spelled(self) -> list[str]:
+        return [self.folded[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
+
 
 def fold(text: str) -> str:
     """One spelling for upper and lower case, and for composed and decomposed accents."""

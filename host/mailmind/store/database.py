@@ -1,89 +1,156 @@
-"""Opens the SQLite file, checks its format, and turns its failures into advice."""
+"""Opens the SQLite file, checks its format, and sets it aside if it is damaged."""
 
 import sqlite3
+import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
+from mailmind.store.failures import explaining_failures, in_use
+from mailmind.store.lock import Lock
+from mailmind.store.records import DamagedRecord
+from mailmind.wording import text
 
 FORMAT_VERSION = 1
+# A host that Thunderbird has just let go has six seconds to end.
+_WAIT_SECONDS = 7
 
-_SCHEMA = (
-    "CREATE TABLE identity AS SELECT hex(randomblob(16)) AS token",
-    """CREATE TABLE folders (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE,
-        path TEXT NOT NULL, account TEXT NOT NULL, listed INTEGER)""",
-    """CREATE TABLE messages (
-        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, provisional INTEGER NOT NULL, record BLOB NOT NULL)""",
-    "CREATE INDEX provisional_messages ON messages (id) WHERE provisional",
-    # Ids are never reused, so a model can tell by ids alone what it lacks.
-    """CREATE TABLE filings (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, message INTEGER NOT NULL, folder INTEGER NOT NULL,
-        UNIQUE (message, folder))""",
-    "CREATE INDEX filings_by_folder ON filings (folder)",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
+_SCHEMA = f"""
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO notes VALUES ('identity', json_quote(hex(randomblob(16))));
+CREATE TABLE folders (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE,
+    path TEXT NOT NULL, account TEXT NOT NULL, role TEXT NOT NULL);
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE,
+    provisional INTEGER NOT NULL, failures INTEGER NOT NULL DEFAULT 0, record BLOB NOT NULL);
+CREATE INDEX provisional_messages ON messages (id, failures) WHERE provisional;
+-- Ids are never reused, so a model can tell by ids alone what it lacks.
+CREATE TABLE filings (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, message INTEGER NOT NULL, folder INTEGER NOT NULL,
+    copies INTEGER NOT NULL, teaches INTEGER NOT NULL, UNIQUE (message, folder));
+CREATE INDEX filings_by_folder ON filings (folder, copies);
+CREATE TABLE exchanges (
+    address TEXT, sent INTEGER, date INTEGER, message INTEGER, name TEXT NOT NULL,
+    PRIMARY KEY (address, sent, date, message)) WITHOUT ROWID;
+CREATE TABLE mentions (term INTEGER, message INTEGER, PRIMARY KEY (term, message)) WITHOUT ROWID;
+CREATE TABLE contacts (address TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE arrivals (key INTEGER PRIMARY KEY, tag TEXT);
+CREATE TABLE moves (
+    key INTEGER PRIMARY KEY, name TEXT, source INTEGER NOT NULL, folder INTEGER NOT NULL,
+    time REAL NOT NULL, probability REAL NOT NULL, has_left INTEGER NOT NULL DEFAULT 0);
+PRAGMA user_version = {FORMAT_VERSION}"""
+# Records of about 1 kB would leave a tenth of each default page unused.
+_SETTINGS = (
+    "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
 )
 
 
 class Database:
-    def __init__(self, directory: Path | None) -> None:
-        """With no directory, the database lives in memory."""
-        self._file = directory / "mail.sqlite" if directory else None
-        with self.explaining_failures():
-            if self._file:
-                self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
-                # SQLite gives its journal files the mode of this one.
-                if not self._file.exists():
-                    self._file.touch(0o600)
-            self._connection = sqlite3.connect(
-                self._file or ":memory:", timeout=30, isolation_level=None, check_same_thread=False
-            )
-            is_new = self._format() == 0
-            # Records of about 1 kB would leave a tenth of each default page unused.
-            for setting in ("page_size = 16384", "journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
-                self._connection.execute(f"PRAGMA {setting}")
-        if is_new:
-            with self.writing() as connection:
-                # Another process may have come first.
-                for statement in _SCHEMA if self._format() == 0 else ():
-                    connection.execute(statement)
+    """Each thread has a connection of its own, so that a question never waits for a transaction."""
+
+    def __init__(self, directory: Path | None, to_change: bool = True) -> None:
+        """With no directory, the database lives in memory and serves one thread."""
+        self._directory = directory
+        self._connections: dict[int, sqlite3.Connection] = {}
+        self._lock = Lock(directory) if directory else None
+        try:
+            with explaining_failures(directory):
+                self._open(to_change)
+        except BaseException:
+            self.close()
+            raise
+
+    def claim(self) -> bool:
+        """Whether this process is the one that may write, or can now become it."""
+        with explaining_failures(self._directory):
+            return not self._lock or self._lock.acquire(0)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self.explaining_failures():
-            yield self._connection
+        try:
+            with explaining_failures(self._directory):
+                yield self._connection()
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # our mistake, and no reason to give up the store
+        except (sqlite3.DatabaseError, DamagedRecord) as error:
+            if self._directory:
+                with explaining_failures(self._directory):
+                    (self._directory / "damaged").touch(0o600)
+            raise MailMindError(Code.STORE_DAMAGED, text("errorDamaged", self._directory)) from error
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it is kept, or none."""
-        with self.explaining_failures(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        with self.reading() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def flush(self) -> None:
+        """Puts every change safely on the disk, and empties the journal, which still holds what was deleted."""
+        with self.reading() as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
-        self._connection.close()
+        self._disconnect()
+        if self._lock:
+            self._lock.release()
 
-    @contextmanager
-    def explaining_failures(self) -> Iterator[None]:
+    def _open(self, to_change: bool) -> None:
+        if self._directory and self._lock:
+            for directory in reversed([self._directory, *self._directory.parents][:3]):
+                directory.mkdir(0o700, parents=True, exist_ok=True)
+            if to_change and not self._lock.acquire(_WAIT_SECONDS):
+                raise in_use(self._directory)
+            if self._is_damaged(self._directory):
+                self._set_aside(self._directory)
+        with self.reading() as connection:
+            is_new = self._format(connection) == 0
+        if is_new:
+            with self.writing() as connection:
+                # Another process may have come first.
+                for statement in _SCHEMA.split(";\n") if self._format(connection) == 0 else ():
+                    connection.execute(statement)
+
+    def _is_damaged(self, directory: Path) -> bool:
         try:
-            yield
-        except (sqlite3.OperationalError, OSError) as error:
-            advice = "Check that the disk has room and that you may write there, then try again."
-            raise MailMindError(Code.STORE_FAILED, f"Cannot use {self._file}: {error}. {advice}") from error
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise  # our mistake, and no reason to give up the store
-        except sqlite3.DatabaseError as error:
-            advice = "Move its directory away, and MailMind will learn from your folders again."
-            raise MailMindError(Code.STORE_FAILED, f"{self._file} is damaged: {error}. {advice}") from error
+            with self.reading() as connection:
+                connection.execute("SELECT count(*) FROM sqlite_schema").fetchone()
+        except MailMindError as error:
+            if error.code != Code.STORE_DAMAGED:
+                raise
+        return (directory / "damaged").exists()
 
-    def _format(self) -> int:
-        version: int = self._connection.execute("PRAGMA user_version").fetchone()[0]
+    def _set_aside(self, directory: Path) -> None:
+        if not self.claim():
+            raise in_use(directory)
+        self._disconnect()
+        aside = Path(tempfile.mkdtemp(prefix="damaged-", dir=directory))
+        # The journals first: a new database must not find them.
+        for file in sorted(directory.glob("mail.sqlite*"), reverse=True):
+            file.rename(aside / file.name)
+        (directory / "damaged").unlink()
+
+    def _connection(self) -> sqlite3.Connection:
+        if not (connection := self._connections.get(threading.get_ident())):
+            file = self._directory and self._directory / "mail.sqlite"
+            # SQLite gives its journal files the mode of this one.
+            if file and not file.exists():
+                file.touch(0o600)
+            connection = sqlite3.connect(file or ":memory:", 30, isolation_level=None, check_same_thread=False)
+            self._connections[threading.get_ident()] = connection
+            self._format(connection)
+            connection.executescript(_SETTINGS)
+        return connection
+
+    def _disconnect(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    def _format(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > FORMAT_VERSION:
-            self.close()
-            raise MailMindError(
-                Code.STORE_TOO_NEW,
-                f"{self._file} has format {version}, and this MailMind reads up to {FORMAT_VERSION}. "
-                "Upgrade MailMind. The store was left as it is.",
-            )
+            raise MailMindError(Code.STORE_TOO_NEW, text("errorTooNew", self._directory))
         return version

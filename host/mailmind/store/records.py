@@ -8,14 +8,17 @@ from typing import NamedTuple
 import msgpack
 import numpy as np
 
-from mailmind.errors import MailMindError
-from mailmind.mail.features import Features, extract_features
+from mailmind.mail.features import Features, Terms, extract_features
 from mailmind.mail.message import Message, parse_message
 
 _TERM = np.dtype("<u4")
 # The word finder is fastest while a batch fits in the processor's cache.
 _FEATURE_BATCH = 100
 _CLOCK_SLACK = 2 * 86_400
+
+
+class DamagedRecord(Exception):
+    pass
 
 
 class Mail(NamedTuple):
@@ -46,21 +49,37 @@ def read_mails(mails: Sequence[Mail]) -> Reading:
         for mail in mails[start : start + _FEATURE_BATCH]:
             try:
                 messages.append(with_credible_date(parse_message(mail.raw)))
-            except MailMindError:
+            except Exception:  # noqa: BLE001 - whatever one message sets off, the others are still learned
                 unreadable += 1
             else:
                 read.append(mail)
         unreadable += sum(message.body_unreadable for message in messages)
         for mail, features in zip(read, extract_features(messages), strict=True):
-            terms = features.terms.astype(_TERM, copy=False).tobytes()
-            packed = msgpack.packb((features.date, features.sender, features.recipients, terms))
-            records.append(Record(mail.key, mail.provisional, packed))
+            records.append(Record(mail.key, mail.provisional, _pack_record(features)))
     return Reading(records, unreadable)
 
 
+def _pack_record(features: Features) -> bytes:
+    date, sender, recipients, terms, name, addressees, repeats, cues, mentions = features
+    packed: bytes = msgpack.packb(
+        (date, sender, recipients, _bytes(terms), name, addressees, repeats, _bytes(cues), mentions)
+    )
+    return packed
+
+
+def _bytes(terms: Terms) -> bytes:
+    return terms.astype(_TERM, copy=False).tobytes()
+
+
 def unpack_record(packed: bytes) -> Features:
-    date, sender, recipients, terms = msgpack.unpackb(packed, use_list=False)
-    return Features(date, sender, recipients, np.frombuffer(terms, _TERM))
+    try:
+        date, sender, recipients, terms, name, addressees, repeats, cues, mentions = msgpack.unpackb(
+            packed, use_list=False
+        )
+        terms, cues = np.frombuffer(terms, _TERM), np.frombuffer(cues, _TERM)
+    except (ValueError, TypeError) as error:
+        raise DamagedRecord from error
+    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions)
 
 
 def with_credible_date(message: Message) -> Message:

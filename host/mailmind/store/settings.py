@@ -1,43 +1,38 @@
-"""What the user chose. It cannot be rebuilt from mail, so it is kept apart from the store's database."""
+"""The user's settings."""
 
-import codecs
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
-
-from mailmind.errors import Code, MailMindError
-from mailmind.files import replacing
+from mailmind.folders.folder import Folder, is_within
 from mailmind.folders.network.design import Design
-
-_NAME = "settings.json"
 
 
 @dataclass(frozen=True)
 class Settings:
+    """Folders are named by their keys. Times are seconds since 1970."""
+
     format: Literal[1] = 1
     own_addresses: dict[str, list[str]] = field(default_factory=dict)
     """By account."""
     network: Design = field(default_factory=Design)
+    excluded: tuple[str, ...] = ()
+    """Accounts, and folders with all below them."""
+    folder_classes: dict[str, str] = field(default_factory=dict)
+    """What the senders of a folder, and of those below it, are to the user."""
+    automatic: dict[str, int] = field(default_factory=dict)
+    """Since when mail is filed in each of these folders unasked."""
+    tagging_since: int | None = None
+    untagged_accounts: tuple[str, ...] = ()
+    tag_automated: bool = True
 
+    def excludes(self, folder: Folder) -> bool:
+        return folder.account in self.excluded or bool(is_within(folder.key, self.excluded))
 
-_SETTINGS = TypeAdapter(Settings)
-
-
-def load_settings(directory: Path) -> Settings:
-    file = directory / _NAME
-    try:
-        return _SETTINGS.validate_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
-    except FileNotFoundError:
-        return Settings()
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its text"
-        advice = "Correct the file, upgrade MailMind if a newer one wrote it, or delete it for the defaults."
-        raise MailMindError(Code.BAD_SETTINGS, f"Cannot use {file}: {place}: {first['msg']}. {advice}") from None
-
-
-def save_settings(directory: Path, settings: Settings) -> None:
-    with replacing(directory / _NAME) as file:
-        file.write(_SETTINGS.dump_json(settings, indent=2) + b"\n")
+    def renamed(self, keys: Mapping[str, str]) -> "Settings":
+        return replace(
+            self,
+            excluded=tuple(keys.get(key, key) for key in self.excluded),
+            folder_classes={keys.get(key, key): label for key, label in self.folder_classes.items()},
+            automatic={keys.get(key, key): since for key, since in self.automatic.items()},
+        )

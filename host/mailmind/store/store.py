@@ -1,21 +1,30 @@
 """The mirror of the mailbox: folders, one record per message, and which message is where."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
 
 from mailmind.arrays import Ints
-from mailmind.folders.folder import Folder
+from mailmind.folders.folder import Folder, Role
 from mailmind.folders.history import Filing
+from mailmind.mail.features import Features
 from mailmind.store.database import Database
+from mailmind.store.exchanges import add_exchanges, remove_exchanges
 from mailmind.store.records import Record, unpack_record
+from mailmind.store.sql import LIST, as_list, key_number, read_note
 
-# One parameter holds a whole list, so SQLite's limit on parameters does not apply.
-_LIST = "(SELECT value FROM json_each(?))"
+MAX_FAILURES = 3
+
+# Only the user's own decisions teach: not what lies in the Inbox, and not what MailMind moved.
+_FILE = """INSERT OR IGNORE INTO filings (message, folder, copies, teaches)
+    SELECT messages.id, folders.id, {copies}, role = 'filing' AND NOT EXISTS (
+        SELECT 1 FROM moves WHERE moves.key = messages.key AND folder = folders.id AND NOT has_left)
+    FROM messages, folders WHERE {which} ORDER BY messages.id"""
 
 
 class Change(NamedTuple):
@@ -25,118 +34,187 @@ class Change(NamedTuple):
     removed: Sequence[int] = ()
 
 
-class FolderStatus(NamedTuple):
+class Known(NamedTuple):
+    provisional: bool
+    wanted: bool
+    """It is a stand-in, and the message is still worth trying to read."""
+
+
+@dataclass(frozen=True)
+class FolderStatus:
     key: str
     path: str
     account: str
+    role: Role
     messages: int
     provisional: int
-    listed: int | None
-    """The mail program's own count of the folder, when it was last compared in full."""
+    """Known by their addresses, and waiting to be read."""
+    skipped: int
+    """Known by their addresses, and too large or unreadable."""
 
 
 class Store:
-    def __init__(self, directory: Path | None) -> None:
-        self.database = Database(directory)
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def identity(self) -> str:
         """Tells this store from one made later in its place."""
-        with self.database.reading() as db:
-            return str(db.execute("SELECT token FROM identity").fetchone()[0])
+        with self._database.reading() as db:
+            return str(read_note(db, "identity"))
 
-    def folders(self) -> dict[int, Folder]:
-        with self.database.reading() as db:
-            return {row[0]: Folder(*row[1:]) for row in db.execute("SELECT id, key, path, account FROM folders")}
+    def folders(self) -> dict[int, tuple[Folder, Role]]:
+        with self._database.reading() as db:
+            rows = db.execute("SELECT id, role, key, path, account FROM folders")
+            return {row[0]: (Folder(*row[2:]), row[1]) for row in rows}
 
     def status(self) -> list[FolderStatus]:
-        query = """SELECT key, path, account,
-                (SELECT count(*) FROM filings WHERE folder = folders.id), coalesce(waiting, 0), listed
+        query = f"""SELECT key, path, account, role,
+                (SELECT coalesce(sum(copies), 0) FROM filings WHERE folder = folders.id),
+                coalesce(waiting, 0), coalesce(skipped, 0)
             FROM folders LEFT JOIN (
-                SELECT folder, count(*) AS waiting FROM messages CROSS JOIN filings ON message = messages.id
-                WHERE provisional GROUP BY folder) ON folder = folders.id
+                SELECT folder, sum(failures < {MAX_FAILURES}) AS waiting, sum(failures >= {MAX_FAILURES}) AS skipped
+                FROM messages CROSS JOIN filings ON message = messages.id WHERE provisional GROUP BY folder
+            ) ON folder = folders.id
             ORDER BY account, path"""
-        with self.database.reading() as db:
+        with self._database.reading() as db:
             return [FolderStatus(*row) for row in db.execute(query)]
 
-    def set_folders(self, folders: Sequence[Folder], renamed: Mapping[str, str]) -> Change:
+    def message_count(self) -> int:
+        """A message in several folders counts once."""
+        with self._database.reading() as db:
+            return int(db.execute("SELECT count(*) FROM messages").fetchone()[0])
+
+    def set_folders(self, folders: Mapping[Folder, Role], renamed: Mapping[str, str]) -> Change:
         """Keep these folders and no others. `renamed` maps old keys to new."""
-        with self.database.writing() as db:
+        with self._database.writing() as db:
             db.executemany("UPDATE OR IGNORE folders SET key = ?2 WHERE key = ?1", renamed.items())
-            for folder in folders:
-                values = (folder.path, folder.account, folder.key)
-                # An upsert would use up an id each time.
-                if not db.execute("UPDATE folders SET path = ?, account = ? WHERE key = ?", values).rowcount:
-                    db.execute("INSERT INTO folders (path, account, key) VALUES (?, ?, ?)", values)
-            db.execute(f"DELETE FROM folders WHERE key NOT IN {_LIST}", [_list(f.key for f in folders)])
-            return _unfile(db, "folder NOT IN (SELECT id FROM folders)")
+            stored = {row[0]: row[1:] for row in db.execute("SELECT key, id, path, account, role FROM folders")}
+            recast = []
+            for folder, role in {folder.key: (folder, role) for folder, role in folders.items()}.values():
+                id_, *before = stored.pop(folder.key, [None])
+                if before != [folder.path, folder.account, role]:
+                    values = (id_, folder.key, folder.path, folder.account, role)
+                    db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?)", values)
+                    recast += [id_] if before and before[-1] != role else []
+            gone = as_list(id_ for id_, *_ in stored.values())
+            db.execute(f"DELETE FROM folders WHERE id IN {LIST}", [gone])
+            removed = _unfile(db, f"folder IN {LIST}", gone)
+            newest = _newest_filing(db)
+            removed += _file_again(db, f"folder IN {LIST}", as_list(recast))
+            return Change(_filings(db, "filings.id > ?", newest), removed)
 
-    def known_messages(self, keys: Iterable[str]) -> dict[str, bool]:
-        """For each key that has a record, whether the record is provisional."""
-        with self.database.reading() as db:
-            return dict(db.execute(f"SELECT key, provisional FROM messages WHERE key IN {_LIST}", [_list(keys)]))
+    def known_messages(self, keys: Iterable[str]) -> dict[str, Known]:
+        """Those that have a record."""
+        numbers = {key_number(key): key for key in keys}
+        query = f"SELECT key, provisional, provisional AND failures < {MAX_FAILURES} FROM messages WHERE key IN {LIST}"
+        with self._database.reading() as db:
+            return {numbers[row[0]]: Known(*row[1:]) for row in db.execute(query, [as_list(numbers)])}
 
-    def file(self, folder: int | None, keys: Collection[str], records: Sequence[Record]) -> Change:
+    def key_numbers(self) -> frozenset[int]:
+        with self._database.reading() as db:
+            return frozenset(key for (key,) in db.execute("SELECT key FROM messages"))
+
+    def features(self, key: str) -> Features | None:
+        """Of a message that has been read whole."""
+        with self._database.reading() as db:
+            row = db.execute("SELECT record FROM messages WHERE key = ? AND NOT provisional", [key_number(key)])
+            return next((unpack_record(record) for (record,) in row), None)
+
+    def file(self, folder: int | None, keys: Iterable[str], records: Sequence[Record]) -> Change:
         """Save new and better records, and note that the messages with these keys are in the folder."""
-        with self.database.writing() as db:
+        by_key = {key_number(record.key): record for record in records}
+        with self._database.writing() as db:
+            newest = _newest_filing(db)
+            earlier = db.execute(f"SELECT key, id, record FROM messages WHERE key IN {LIST}", [as_list(by_key)])
+            replaced = {key: (id_, record) for key, id_, record in earlier}
+            remove_exchanges(db, replaced.values())
+            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
+            rows = [
+                (replaced[key][0] if key in replaced else id_, key, record.provisional, record.packed)
+                for id_, (key, record) in enumerate(by_key.items(), last + 1)
+            ]
+            db.executemany("INSERT OR REPLACE INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
+            features = {id_: unpack_record(packed) for id_, _, _, packed in rows}
+            add_exchanges(db, features.items())
             # A better record makes new filings of the old ones.
-            filings = db.execute(
-                f"""DELETE FROM filings WHERE message IN (SELECT id FROM messages WHERE key IN {_LIST})
-                RETURNING id, message, folder""",
-                [_list(record.key for record in records)],
-            ).fetchall()
-            (newest,) = db.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()
-            db.executemany("INSERT INTO filings (message, folder) VALUES (?, ?)", [row[1:] for row in filings])
-            db.executemany(
-                """INSERT INTO messages (key, provisional, record) VALUES (?1, ?2, ?3)
-                ON CONFLICT (key) DO UPDATE SET provisional = ?2, record = ?3""",
-                records,
-            )
+            removed = _file_again(db, f"message IN {LIST}", as_list(id_ for id_, _ in replaced.values()))
             if folder is not None:
-                db.execute(
-                    f"""INSERT OR IGNORE INTO filings (message, folder)
-                    SELECT id, ? FROM messages WHERE key IN {_LIST} ORDER BY id""",
-                    [folder, _list(keys)],
-                )
-            return Change(_filings(db, "filings.id > ?", newest), [row[0] for row in filings])
+                which = f"folders.id = ? AND messages.key IN {LIST}"
+                db.execute(_FILE.format(copies=1, which=which), [folder, as_list(map(key_number, keys))])
+            return Change(_filings(db, "filings.id > ?", newest, features), removed)
 
     def unfile(self, folder: int, keys: Iterable[str]) -> Change:
-        with self.database.writing() as db:
-            condition = f"+folder = ? AND message IN (SELECT id FROM messages WHERE key IN {_LIST})"
-            change = _unfile(db, condition, folder, _list(keys))
-            # One message out and another in leaves the count as it was, so it no longer proves anything.
-            db.execute("UPDATE folders SET listed = NULL WHERE id = ?", [folder])
-            return change
+        """One copy of each has left the folder."""
+        lower = """UPDATE filings SET copies = copies - 1
+            WHERE folder = ? AND message = (SELECT id FROM messages WHERE key = ?)"""
+        with self._database.writing() as db:
+            db.executemany(lower, [(folder, key_number(key)) for key in keys])
+            return Change(removed=_unfile(db, "folder = ? AND copies <= 0", folder))
 
-    def keep_only(self, folder: int, keys: Iterable[str], listed: int | None) -> Change:
-        with self.database.writing() as db:
-            db.execute("UPDATE folders SET listed = ? WHERE id = ?", [listed, folder])
-            condition = f"folder = ? AND message NOT IN (SELECT id FROM messages WHERE key IN {_LIST})"
-            return _unfile(db, condition, folder, _list(keys))
+    def keep_only(self, folder: int, keys: Iterable[str]) -> Change:
+        """A key stands once for each copy."""
+        copies = Counter(map(key_number, keys))
+        query = "SELECT filings.id, key, copies FROM filings JOIN messages ON messages.id = message WHERE folder = ?"
+        with self._database.writing() as db:
+            wrong = [(copies[key], id_) for id_, key, count in db.execute(query, [folder]) if copies[key] != count]
+            db.executemany("UPDATE filings SET copies = ? WHERE id = ?", wrong)
+            return Change(removed=_unfile(db, "folder = ? AND copies <= 0", folder))
+
+    def count_failures(self, keys: Iterable[str], failures: int) -> None:
+        with self._database.writing() as db:
+            update = f"UPDATE messages SET failures = failures + ? WHERE provisional AND key IN {LIST}"
+            db.execute(update, [failures, as_list(map(key_number, keys))])
+
+    def forgive_failures(self, folders: Iterable[int]) -> None:
+        update = f"""UPDATE messages SET failures = 0 WHERE provisional AND failures
+            AND EXISTS (SELECT 1 FROM filings WHERE message = messages.id AND folder IN {LIST})"""
+        with self._database.writing() as db:
+            db.execute(update, [as_list(folders)])
 
     def filing_ids(self) -> Ints:
-        with self.database.reading() as db:
-            (ids,) = db.execute("SELECT json_group_array(id) FROM filings").fetchone()
+        """Of those that teach."""
+        with self._database.reading() as db:
+            (ids,) = db.execute("SELECT json_group_array(id) FROM filings WHERE teaches").fetchone()
         return np.array(json.loads(ids), int)
 
     def filings(self, ids: Ints) -> list[Filing]:
-        with self.database.reading() as db:
-            return _filings(db, f"filings.id IN {_LIST}", _list(ids.tolist()))
+        with self._database.reading() as db:
+            return _filings(db, f"filings.id IN {LIST}", as_list(ids.tolist()))
 
 
-def _list(values: Iterable[str] | Iterable[int]) -> str:
-    return json.dumps(list(values))
+def _newest_filing(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()[0])
 
 
-def _filings(db: Connection, condition: str, parameter: object) -> list[Filing]:
-    query = f"SELECT filings.id, folder, record FROM filings JOIN messages ON messages.id = message WHERE {condition}"
-    return [Filing(id_, folder, unpack_record(record)) for id_, folder, record in db.execute(query, [parameter])]
+def _filings(db: Connection, condition: str, parameter: object, at_hand: Mapping[int, Features] = {}) -> list[Filing]:
+    rows = db.execute(f"SELECT id, folder, message FROM filings WHERE teaches AND {condition}", [parameter]).fetchall()
+    missing = as_list(message for _, _, message in rows if message not in at_hand)
+    records = db.execute(f"SELECT id, record FROM messages WHERE id IN {LIST}", [missing])
+    features = {**at_hand, **{id_: unpack_record(record) for id_, record in records}}
+    # Another thread may have removed a message between the two queries.
+    return [Filing(id_, folder, features[message]) for id_, folder, message in rows if message in features]
 
 
-def _unfile(db: Connection, condition: str, *parameters: object) -> Change:
-    """Remove filings, and the records of messages that are then in no folder."""
-    removed = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, message", parameters).fetchall()
-    db.execute(
-        f"DELETE FROM messages WHERE id IN {_LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)",
-        [_list(message for _, message in removed)],
+def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
+    """Gives filings new ids, and returns the old ones."""
+    old = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, copies, message, folder", [parameter])
+    rows = old.fetchall()
+    db.executemany(_FILE.format(copies="?", which="messages.id = ? AND folders.id = ?"), [row[1:] for row in rows])
+    return [row[0] for row in rows]
+
+
+def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
+    """Remove filings, and all that is kept of messages that are then in no folder."""
+    removed = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder", [parameter]).fetchall()
+    db.executemany(
+        "UPDATE moves SET has_left = 1 WHERE key = (SELECT key FROM messages WHERE id = ?) AND folder = ?",
+        [row[1:] for row in removed],
     )
-    return Change(removed=[id_ for id_, _ in removed])
+    orphans = db.execute(
+        f"""DELETE FROM messages WHERE id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)
+        RETURNING id, record, key""",
+        [as_list(row[1] for row in removed)],
+    ).fetchall()
+    remove_exchanges(db, (row[:2] for row in orphans))
+    db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [as_list(row[2] for row in orphans)])
+    return [row[0] for row in removed]

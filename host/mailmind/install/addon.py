@@ -1,16 +1,12 @@
-"""The add-on and the host manifest that come with this package."""
+"""Packs the add-on, and reads what its manifest and the host's say."""
 
 import json
 import zipfile
 from pathlib import Path
 from typing import Any
 
+from mailmind.bundle import BUNDLE, EXTENSION
 from mailmind.files import replacing
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries copies. A checkout has the originals, two levels up.
-BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
-EXTENSION = BUNDLE / "extension"
 
 
 def host_manifest() -> dict[str, Any]:

@@ -1,0 +1,88 @@
+"""Decides which tag a message gets, and takes a changed tag as a correction."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mailmind.assistant.relationships import Relationships
+from mailmind.mail.features import Features
+from mailmind.people.choices import Choices
+from mailmind.store.journal import Journal
+from mailmind.store.settings import Settings
+from mailmind.store.typed import TypedFile
+
+# Each can be read on Thunderbird's light and dark lists.
+_COLOURS = {
+    "Colleague": "#2F7ED8",
+    "Business": "#0E9488",
+    "Friend": "#B8790A",
+    "Family": "#D2459A",
+    "Automated": "#7F7F88",
+}
+_OWN_COLOUR = "#8F63E0"
+
+
+@dataclass(frozen=True)
+class Tag:
+    key: str
+    label: str
+    colour: str
+
+
+class Tagging:
+    def __init__(
+        self, people: Relationships, journal: Journal, settings: TypedFile[Settings], choices: TypedFile[Choices]
+    ) -> None:
+        self._people, self._journal, self._settings, self._choices = people, journal, settings, choices
+
+    def tags(self) -> dict[str, Tag]:
+        """By class."""
+        self._choices.change(lambda c: c if c.tag_secret else replace(c, tag_secret=secrets.token_hex(16)))
+        classes, secret = self._people.classes, self._choices.value.tag_secret
+        return {
+            id_: Tag(
+                "mailmind_" + hashlib.sha256(f"{secret} {id_}".encode()).hexdigest()[:8],
+                classes.name(id_),
+                _COLOURS.get(classes.lineage(id_)[-1], _OWN_COLOUR),
+            )
+            for id_ in classes.ids
+        }
+
+    def is_due(self, features: Features, account: str | None, announced: bool) -> bool:
+        """Whether the message is new mail in an account that is tagged. Thunderbird has `announced` it, or not."""
+        settings = self._settings.value
+        if settings.tagging_since is None or account in settings.untagged_accounts:
+            return False
+        return announced or (features.date or 0) >= settings.tagging_since
+
+    def tags_for(self, messages: Iterable[Features]) -> list[Tag | None]:
+        """The user's own mail gets none."""
+        tags = self.tags()
+        by_sender: dict[str, Tag | None] = {}
+        found = []
+        for features in messages:
+            address, sent = self._people.other_party(features) or ("", True)
+            if not sent and address not in by_sender:
+                by_sender[address] = tags.get(self._people.guess(address, features)[1].tag or "")
+            found.append(None if sent else by_sender[address])
+        return found
+
+    def note_applied(self, tag_keys: Mapping[str, str | None]) -> None:
+        """By message. One with no tag has been seen to arrive all the same."""
+        labels = {tag.key: id_ for id_, tag in self.tags().items()} if any(tag_keys.values()) else {}
+        self._journal.note_arrivals({key: labels.get(tag or "") for key, tag in tag_keys.items()})
+
+    def note_changed(self, key: str, features: Features, added: Sequence[str]) -> bool:
+        """The user has put these tags on the message. Returns whether that corrected its sender's class."""
+        address, sent = self._people.other_party(features) or ("", True)
+        labels = [id_ for id_, tag in self.tags().items() if tag.key in added]
+        if sent or len(labels) != 1:
+            return False
+        self._journal.note_arrivals({key: labels[0]})
+        confirmed = self._choices.value.label(address)
+        # "Family" on a mother's message takes nothing back.
+        if confirmed and labels[0] in self._people.classes.lineage(confirmed):
+            return False
+        self._people.confirm(address, labels[0])
+        return True

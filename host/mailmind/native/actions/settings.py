@@ -1,0 +1,68 @@
+"""Settings, and the backup of all that the user typed."""
+
+import time
+from dataclasses import replace
+
+from mailmind.assistant import Assistant
+from mailmind.assistant.backup import export_backup, import_backup
+from mailmind.folders.network.design import Design, EncodingName
+from mailmind.native.protocol import Action, BinaryString, Model, Name
+from mailmind.store import settings
+
+
+class NetworkDesign(Model):
+    encoding: EncodingName
+    two_layers: bool
+    paper_schedule: bool
+    subnets: bool
+
+
+class Settings(Action):
+    """Each mapping changes only the folders and accounts that it names."""
+
+    network: NetworkDesign | None = None
+    excluded: dict[Name, bool] = {}
+    folder_classes: dict[Name, Name | None] = {}
+    automatic: dict[Name, bool] = {}
+    tagging: bool | None = None
+    untagged_accounts: dict[Name, bool] = {}
+    tag_automated: bool | None = None
+
+    def perform(self, assistant: Assistant) -> object:
+        labels = {key: name and assistant.people.classes.find(name) for key, name in self.folder_classes.items()}
+        assistant.settings.change(lambda old: self._changed(old, labels))
+        return assistant.settings.value
+
+    def _changed(self, old: settings.Settings, labels: dict[str, str | None]) -> settings.Settings:
+        now = int(time.time())
+        tagging = old.tagging_since is not None if self.tagging is None else self.tagging
+        return replace(
+            old,
+            network=Design(**self.network.model_dump()) if self.network else old.network,
+            excluded=_switched(old.excluded, self.excluded),
+            folder_classes={key: label for key, label in (old.folder_classes | labels).items() if label},
+            automatic={key: old.automatic.get(key, now) for key in _switched(tuple(old.automatic), self.automatic)},
+            tagging_since=(old.tagging_since or now) if tagging else None,
+            untagged_accounts=_switched(old.untagged_accounts, self.untagged_accounts),
+            tag_automated=old.tag_automated if self.tag_automated is None else self.tag_automated,
+        )
+
+
+def _switched(on: tuple[str, ...], switches: dict[str, bool]) -> tuple[str, ...]:
+    return tuple(key for key, is_on in (dict.fromkeys(on, True) | switches).items() if is_on)
+
+
+class Export(Action):
+    def perform(self, assistant: Assistant) -> object:
+        return {"content": export_backup(assistant).decode()}
+
+
+class Import(Action):
+    name: Name
+    content: BinaryString
+
+    def perform(self, assistant: Assistant) -> None:
+        import_backup(assistant, self.name, self.content.encode("latin-1"))
+
+
+ACTIONS = (Settings, Export, Import)

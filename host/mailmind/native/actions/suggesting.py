@@ -1,0 +1,57 @@
+"""Suggestions, and how good they have been."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from mailmind.assistant import Assistant
+from mailmind.folders.folder import Folder
+from mailmind.mail.message import parse_message
+from mailmind.native.protocol import Action, Batch, BinaryString, Lane, Name
+
+
+def describe_folder(folder: Folder, probability: float) -> dict[str, object]:
+    return {"key": folder.key, "path": folder.path, "account": folder.account, "probability": probability}
+
+
+class _Asking(Action):
+    folder: Name | None = None
+    account: Name | None = None
+    limit: Annotated[int, Field(ge=1, le=20)] = 5
+
+
+class Suggest(_Asking):
+    lane = Lane.AT_ONCE
+    raw: BinaryString
+
+    def perform(self, assistant: Assistant) -> object:
+        message = parse_message(self.raw.encode("latin-1"))
+        ranking = assistant.filing.suggest(message, self.limit, self.folder, self.account)
+        folders = [describe_folder(s.folder, s.probability) | {"reason": s.reason} for s in ranking.suggestions]
+        return {"folders": folders, "unsure": ranking.unsure}
+
+
+class Rank(_Asking):
+    messages: Batch
+
+    def perform(self, assistant: Assistant) -> object:
+        filing = assistant.filing
+        scored = (filing.score(filing.features(m.as_mail()), self.folder, self.account) for m in self.messages)
+        return {"rankings": [[describe_folder(*found) for found in one.best(self.limit)] for one in scored]}
+
+
+class DescribeFolder(Action):
+    folder: Name
+
+    def perform(self, assistant: Assistant) -> object:
+        return assistant.filing.describe(self.folder)
+
+
+class TrackRecord(Action):
+    lane = Lane.REPLAY
+
+    def perform(self, assistant: Assistant) -> object:
+        return assistant.automatic.report()
+
+
+ACTIONS = (Suggest, Rank, DescribeFolder, TrackRecord)

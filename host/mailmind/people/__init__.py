@@ -1,0 +1,1 @@
+"""What each correspondent is to the user."""

@@ -1,0 +1,66 @@
+"""The mail between the user and one person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mailmind.mail.address import without_tag
+from mailmind.mail.features import HASH_BITS, Features, Kind, term
+from mailmind.people.lexicon import Bag
+
+NEWEST = 30
+"""Messages read in each direction. More add nothing, and the cost of a guess does not grow with the mailbox."""
+
+# "Hi Mum and Dad" greets both. In mail to more people, a greeting may be for anyone.
+_GREETED = 2
+# A circular says nothing about the user and one of its readers.
+MAX_AUDIENCE = 20
+
+
+def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, str, bool]]:
+    """The address and name of each person that the message says something about, and whether it was sent to them."""
+    sender = without_tag(features.sender)
+    if sender not in me:
+        return [(sender, features.sender_name, False)] if sender else []
+    names = dict(zip(features.recipients, features.addressees, strict=False))
+    found = {without_tag(address): names.get(address, "") for address in features.recipients[:MAX_AUDIENCE]}
+    return [(address, name, True) for address, name in found.items() if address not in me]
+
+
+@dataclass(frozen=True)
+class Correspondence:
+    addresses: Sequence[str]
+    name: str = ""
+    received: Sequence[Features] = ()
+    sent: Sequence[Features] = ()
+    received_count: int = 0
+    sent_count: int = 0
+    folders: Sequence[str] = ()
+    """The folder of each message that the user has filed."""
+    in_address_book: bool = False
+    introduced_as: Sequence[str] = ()
+    """Classes, from "my wife, Anna" in the user's mail to anyone."""
+
+    @cached_property
+    def bags(self) -> tuple[Bag, Bag]:
+        """What they wrote, and what was written to them. A count is a number of messages."""
+        to_them = [f for f in self.sent if set(map(without_tag, f.recipients[: len(f.addressees)])) & {*self.addresses}]
+        return _pool(self.received), _pool(to_them)
+
+    def share(self, cue: str) -> float:
+        """Of their messages."""
+        terms, counts = self.bags[0]
+        return float(counts[terms == term(Kind.CUE, cue)].sum()) / max(len(self.received), 1)
+
+
+def _pool(messages: Sequence[Features]) -> Bag:
+    bags = []
+    for features in messages:
+        terms = np.unique(features.own_words()[0])
+        weights = np.ones(len(terms))
+        if len(features.addressees) > _GREETED:
+            weights[terms >> HASH_BITS == Kind.CUE] = _GREETED / len(features.addressees)
+        bags.append((terms, weights))
+    return Bag.pooled(bags)

@@ -1,0 +1,135 @@
+"""The bag-of-words scorer, after Joy's "Email Relationship Classifier": class counts for each word, on each side."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mailmind.arrays import Floats, Ints, run_starts
+from mailmind.mail.features import Terms, own_terms
+from mailmind.people.classes import BUILT_IN, Classes
+from mailmind.people.prior import prior_counts
+
+Cells = dict[str, tuple[dict[str, float], dict[str, float]]]
+"""By word, a sender row and a recipient row, each by class."""
+
+ALL_WORDS = "*"
+"""The entry that counts every word."""
+
+# Each class starts as if it had used each word this often, just as everyone does.
+_SMOOTHING = 2
+# A few people's habits are not their class's. Taking all that confirmations teach at face value costs 8 points of
+# accuracy on the other people. Taking only what passes this weight costs none.
+_CHANCE = 1.5
+
+
+class Bag(NamedTuple):
+    terms: Terms
+    counts: Floats | Ints
+
+    @classmethod
+    def pooled(cls, bags: Iterable[tuple[Terms, Floats | Ints]]) -> "Bag":
+        """The counts added up, with each term once and in order."""
+        terms, counts = (np.concatenate(part) for part in zip((np.zeros(0, np.uint32), []), *bags, strict=True))
+        order = np.argsort(terms)
+        starts = run_starts(terms[order])
+        return cls(terms[order[starts]], np.add.reduceat(counts[order], starts))
+
+
+class Lesson(NamedTuple):
+    """Words that someone of a class wrote, or that were written to them."""
+
+    bag: Bag
+    side: int
+    label: str
+
+
+@dataclass(frozen=True)
+class OwnWords:
+    """The part of the lexicon that the user made."""
+
+    format: Literal[1] = 1
+    trained: Cells = field(default_factory=dict)
+    """From labelled messages. Each count also counts in part for the classes that its class implies."""
+    adjusted: Cells = field(default_factory=dict)
+    """What editing or importing has added or taken away."""
+
+
+class Lexicon:
+    def __init__(
+        self, classes: Classes, own: OwnWords, lessons: Sequence[Lesson] = (), usual: Bag | None = None
+    ) -> None:
+        """`usual` is a sample of all the user's mail, which tells a class's words from everyone's."""
+        self.classes = classes
+        prior_words, prior = prior_counts()
+        self.words = list(dict.fromkeys([ALL_WORDS, *prior_words, *own.trained, *own.adjusted]))
+        """Those known by their spelling. Stored mail gives only hashes."""
+        spelled = dict(zip(self.words, own_terms(self.words).tolist(), strict=True))
+        taught = Bag.pooled([*(lesson.bag for lesson in lessons), *([usual] if usual else [])])
+        self._terms = np.union1d(np.array(list(spelled.values()), np.uint32), taught.terms)
+        columns = {id_: column for column, id_ in enumerate(classes.ids)}
+
+        def rows(words: Iterable[str]) -> Ints:
+            return self._terms.searchsorted(np.array([spelled[word] for word in words], np.uint32))
+
+        # The last row stands for every unknown word.
+        shape = (len(self._terms) + 1, 2, len(columns))
+
+        def as_array(table: Cells) -> Floats:
+            array = np.zeros(shape, np.float32)
+            for row, sides in zip(rows(table).tolist(), table.values(), strict=True):
+                for side, found in enumerate(sides):
+                    for label in found.keys() & columns.keys():
+                        array[row, side, columns[label]] += found[label]
+            return array
+
+        self._counts = counts = as_array(own.trained) @ classes.implies.astype(np.float32) + as_array(own.adjusted)
+        self._seen = seen = counts.clip(min=0).sum(axis=(1, 2))
+        (self._all,) = rows([ALL_WORDS])
+        kept = [id_ in columns for id_ in BUILT_IN]
+        counts[rows(prior_words), :, : sum(kept)] += prior[:, :, kept]
+        seen[self._terms.searchsorted(taught.terms)] += taught.counts
+        seen[self._all] += taught.counts.sum()
+        self._untaught = counts.clip(min=0) if lessons else None
+        for bag, side, label in lessons:
+            shares = classes.implies[columns[label]]
+            counts[self._terms.searchsorted(bag.terms), side] += np.outer(bag.counts, shares)
+            counts[self._all, side] += bag.counts.sum() * shares
+        counts.clip(min=0, out=counts)
+
+    def counts(self, terms: Terms) -> Floats:
+        """By term, side and class."""
+        return self._counts[self._rows(terms)]
+
+    def weights(self, terms: Terms) -> Floats:
+        """The logarithm of how much more often each class uses each term than its share of all mail would explain."""
+        rows = self._rows(terms)
+        weights = self._weights(self._counts, rows)
+        if self._untaught is not None:
+            weights -= (weights - self._weights(self._untaught, rows)).clip(-_CHANCE, _CHANCE)
+        return weights
+
+    def score(self, bag: Bag, raw_sum: bool = False) -> Floats:
+        """The share of each class on each side. `raw_sum` is the post's way, where common words elect a large class."""
+        if raw_sum:
+            sums = np.tensordot(bag.counts, self.counts(bag.terms), 1) + 1e-9
+        else:
+            # Words are not independent, so a long message is not as sure as their product.
+            logs = np.tensordot(bag.counts, self.weights(bag.terms), 1) / np.sqrt(1 + bag.counts.sum() / 20)
+            sums = np.exp(logs - logs.max(axis=1, keepdims=True))
+        shares: Floats = sums / sums.sum(axis=1, keepdims=True)
+        return shares
+
+    def ranked(self, shares: Floats) -> list[tuple[str, float]]:
+        """One side's shares with their classes, best first."""
+        return [(self.classes.ids[column], float(shares[column])) for column in np.argsort(-shares, kind="stable")]
+
+    def _weights(self, counts: Floats, rows: Ints) -> Floats:
+        expected = self._seen[rows, None, None] * counts[self._all] / (self._seen[self._all] + 1)
+        weights: Floats = np.log((counts[rows] + _SMOOTHING) / (expected + _SMOOTHING))
+        return weights
+
+    def _rows(self, terms: Terms) -> Ints:
+        rows = self._terms[:-1].searchsorted(terms)
+        return np.where(self._terms[rows] == terms, rows, len(self._terms))

@@ -1,0 +1,45 @@
+"""What each sign says for each group. The weights are model-written, and fitted to no mailbox."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mailmind.arrays import Floats
+
+# In the order of GROUPS: Colleague, Business, Friend, Family, Automated. They add up to logarithms of odds.
+_WEIGHTS = {
+    "always": (-2.0, 0.5, 0.0, -2.0, -1.5),
+    "own_domain": (5.0, -1.5, -1.0, -0.5, 1.0),
+    "provider": (-1.0, -0.5, 0.8, 1.0, -1.0),
+    "machine_address": (-1.0, -0.5, -1.0, -1.0, 3.0),
+    "desk_address": (-0.5, 1.0, -1.5, -1.5, 1.0),
+    "surname": (0.0, -1.0, -0.5, 3.0, -1.0),
+    "address_book": (0.0, 0.0, 0.5, 0.5, -1.5),
+    "introduced": (0.0, 0.0, 0.0, 2.5, 0.0),
+    "unanswered": (0.0, 0.0, -0.5, -0.5, 1.0),
+    "often_unanswered": (0.0, -0.5, -0.5, -0.5, 1.5),
+    "written_to": (0.5, 0.0, 0.5, 0.5, -3.0),
+    "replies": (0.5, 0.0, 0.5, 0.5, -3.0),
+    "not_addressed": (0.0, 0.0, 0.0, -0.5, 1.0),
+    "bulk": (-1.0, -0.5, -1.0, -1.0, 4.0),
+    "list": (0.0, 1.0, -1.0, -2.0, -0.5),
+    "unsubscribe": (-0.5, 0.0, -0.5, -0.5, 2.0),
+    "alike": (0.0, 0.0, -1.0, -1.0, 3.0),
+    "kin_greeting": (-0.5, -0.5, -0.5, 3.5, -0.5),
+    "tone_Colleague": (1.5, 0.5, -1.0, -1.0, 0.0),
+    "tone_Business": (0.0, 2.5, -1.5, -1.5, 0.0),
+    "tone_Friend": (-0.5, -1.5, 3.0, 0.0, -1.0),
+    "tone_Family": (-0.5, -0.5, -0.5, 3.0, -0.5),
+    "tone_Automated": (-0.5, 0.0, -0.5, -0.5, 2.0),
+    "folder_Colleague": (1.0, 0.3, -0.5, -0.5, 0.0),
+    "folder_Business": (0.0, 1.5, -1.0, -1.0, 0.0),
+    "folder_Friend": (0.0, -0.5, 1.5, 0.5, 0.0),
+    "folder_Family": (-0.5, -0.5, -0.5, 2.5, 0.0),
+    "folder_Automated": (0.0, 0.0, -0.5, -0.5, 2.0),
+}
+
+
+def weigh(signs: Mapping[str, float]) -> Floats:
+    """By sign and group."""
+    points: Floats = np.array([_WEIGHTS[name] for name in signs]) * np.array(list(signs.values()))[:, None]
+    return points

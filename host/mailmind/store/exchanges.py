@@ -1,0 +1,116 @@
+"""Who wrote to whom: the index from an address to its messages."""
+
+from collections.abc import Collection, Iterable, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from mailmind.mail.address import without_tag
+from mailmind.mail.features import Features
+from mailmind.people.correspondence import correspondents
+from mailmind.store.database import Database
+from mailmind.store.records import unpack_record
+from mailmind.store.sql import LIST, as_list, read_note, write_note
+
+
+class Tally(NamedTuple):
+    address: str
+    name: str
+    received: int
+    sent: int
+
+
+class Exchanges:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def me(self) -> frozenset[str]:
+        with self._database.reading() as db:
+            return _me(db)
+
+    def set_me(self, me: frozenset[str]) -> None:
+        """The user's own addresses decide which way each message went."""
+        if me != self.me():
+            with self._database.writing() as db:
+                write_note(db, "me", sorted(me))
+                db.execute("DELETE FROM exchanges")
+                db.execute("DELETE FROM mentions")
+                records = db.execute("SELECT id, record FROM messages")
+                while batch := records.fetchmany(5000):
+                    add_exchanges(db, ((id_, unpack_record(record)) for id_, record in batch))
+
+    def tallies(self) -> list[Tally]:
+        query = "SELECT address, max(name), sum(NOT sent), sum(sent) FROM exchanges GROUP BY address"
+        with self._database.reading() as db:
+            return list(map(Tally._make, db.execute(query)))
+
+    def count(self, addresses: Sequence[str], sent: bool) -> int:
+        query = f"SELECT count(*) FROM exchanges WHERE address IN {LIST} AND sent = ?"
+        with self._database.reading() as db:
+            return int(db.execute(query, [as_list(addresses), sent]).fetchone()[0])
+
+    def newest(self, addresses: Sequence[str], sent: bool, limit: int) -> list[tuple[str, Features]]:
+        """Each message with the name that it gives the person."""
+        query = """SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
+            WHERE address = ? AND sent = ? ORDER BY date DESC LIMIT ?"""
+        with self._database.reading() as db:
+            rows = {row[1]: row for address in addresses for row in db.execute(query, [address, sent, limit])}
+            return [(name, unpack_record(record)) for _, _, name, record in sorted(rows.values(), reverse=True)[:limit]]
+
+    def filed_in(self, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
+        """The key and path of the folder, for the newest messages from these addresses that the user has filed."""
+        query = """SELECT key, path FROM exchanges CROSS JOIN filings USING (message)
+            JOIN folders ON folders.id = folder WHERE address = ? AND sent = 0 AND teaches ORDER BY date DESC LIMIT ?"""
+        with self._database.reading() as db:
+            return [row for address in addresses for row in db.execute(query, [address, limit])]
+
+    def sample(self, limit: int, role: str | None = None) -> list[Features]:
+        """Keys are hashes, so the lowest are a fair sample whatever the order of learning."""
+        query = """SELECT record FROM messages WHERE id IN (SELECT id FROM messages ORDER BY key LIMIT ?1)"""
+        if role:
+            query = """SELECT record FROM folders CROSS JOIN filings ON folder = folders.id
+                CROSS JOIN messages ON messages.id = message WHERE role = ?2 ORDER BY messages.key LIMIT ?1"""
+        with self._database.reading() as db:
+            return [unpack_record(record) for (record,) in db.execute(query, [limit, role] if role else [limit])]
+
+    def mentioned(self, terms: Collection[int]) -> set[int]:
+        with self._database.reading() as db:
+            return {row[0] for row in db.execute(f"SELECT term FROM mentions WHERE term IN {LIST}", [as_list(terms)])}
+
+    def set_contacts(self, addresses: Iterable[str]) -> None:
+        with self._database.writing() as db:
+            wanted = as_list(addresses)
+            db.execute(f"DELETE FROM contacts WHERE address NOT IN {LIST}", [wanted])
+            db.execute(f"INSERT OR IGNORE INTO contacts SELECT * FROM {LIST}", [wanted])
+
+    def is_contact(self, addresses: Sequence[str]) -> bool:
+        with self._database.reading() as db:
+            return bool(db.execute(f"SELECT 1 FROM contacts WHERE address IN {LIST}", [as_list(addresses)]).fetchone())
+
+
+def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> None:
+    exchanges, mentions = _rows(db, messages)
+    db.executemany("INSERT OR REPLACE INTO exchanges VALUES (?, ?, ?, ?, ?)", exchanges)
+    db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?)", mentions)
+
+
+def remove_exchanges(db: Connection, records: Iterable[tuple[int, bytes]]) -> None:
+    exchanges, mentions = _rows(db, ((id_, unpack_record(record)) for id_, record in records))
+    condition = "address = ? AND sent = ? AND date = ? AND message = ?"
+    db.executemany(f"DELETE FROM exchanges WHERE {condition}", [row[:4] for row in exchanges])
+    db.executemany("DELETE FROM mentions WHERE term = ? AND message = ?", mentions)
+
+
+def _rows(
+    db: Connection, messages: Iterable[tuple[int, Features]]
+) -> tuple[list[tuple[str, bool, int, int, str]], list[tuple[int, int]]]:
+    me, exchanges, mentions = _me(db), [], []
+    for id_, features in messages:
+        for address, name, sent in correspondents(features, me):
+            exchanges.append((address, sent, features.date or 0, id_, name))
+        if features.mentions and without_tag(features.sender) in me:
+            mentions += [(term, id_) for term in features.mentions]
+    return exchanges, mentions
+
+
+def _me(db: Connection) -> frozenset[str]:
+    return frozenset(read_note(db, "me") or ())

@@ -1,0 +1,80 @@
+"""What MailMind has done to messages by itself: which it has seen arrive, tagged and moved."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mailmind.store.database import Database
+from mailmind.store.sql import LIST, as_list, key_number, read_note, write_note
+
+# A message that has left is a mistake if it is back in the Inbox or filed elsewhere, and not if it was archived.
+_STATE = """CASE WHEN NOT has_left THEN 'moved' WHEN EXISTS (
+    SELECT 1 FROM messages JOIN filings ON message = messages.id JOIN folders ON folders.id = filings.folder
+    WHERE messages.key = moves.key AND role IN ('inbox', 'filing') AND filings.folder != moves.folder
+) THEN 'undone' ELSE 'gone' END"""
+
+
+@dataclass(frozen=True)
+class Move:
+    key: str
+    source: str | None
+    folder: str
+    path: str
+    time: float
+    probability: float
+    state: Literal["moved", "undone", "gone"]
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def arrivals(self, keys: Sequence[str]) -> dict[str, str | None]:
+        """Those that were dealt with before, each with the class that it was tagged with."""
+        numbers = {key_number(key): key for key in keys}
+        with self._database.reading() as db:
+            rows = db.execute(f"SELECT key, tag FROM arrivals WHERE key IN {LIST}", [as_list(numbers)])
+            return {numbers[number]: tag for number, tag in rows}
+
+    def note_arrivals(self, tags: Mapping[str, str | None]) -> None:
+        insert = "INSERT INTO arrivals VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tag = coalesce(?2, tag)"
+        with self._database.writing() as db:
+            db.executemany(insert, [(key_number(key), tag) for key, tag in tags.items()])
+
+    def forget_tags(self) -> None:
+        with self._database.writing() as db:
+            db.execute("UPDATE arrivals SET tag = NULL")
+
+    def note_move(self, key: str, source: int, folder: int, probability: float) -> None:
+        with self._database.writing() as db:
+            values = (key_number(key), key, source, folder, time.time(), probability)
+            db.execute("INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?, ?, 0)", values)
+
+    def drop_move(self, key: str) -> None:
+        with self._database.writing() as db:
+            db.execute("DELETE FROM moves WHERE key = ?", [key_number(key)])
+
+    def moves(self, offset: int, limit: int) -> list[Move]:
+        """Newest first. Those of deleted messages are left out."""
+        query = f"""SELECT name, (SELECT key FROM folders WHERE id = source), target.key, path, time, probability,
+            {_STATE}
+            FROM moves JOIN folders AS target ON target.id = folder WHERE name NOT NULL
+            ORDER BY time DESC LIMIT ? OFFSET ?"""
+        with self._database.reading() as db:
+            return [Move(*row) for row in db.execute(query, [limit, offset])]
+
+    def mistakes(self) -> list[tuple[int, float]]:
+        """The folder and probability of each move that the user has undone."""
+        with self._database.reading() as db:
+            return db.execute(
+                f"SELECT folder, probability FROM moves WHERE has_left AND {_STATE} = 'undone'"
+            ).fetchall()
+
+    def recall(self, name: str) -> Any:
+        with self._database.reading() as db:
+            return read_note(db, name)
+
+    def remember(self, name: str, value: object) -> None:
+        with self._database.writing() as db:
+            write_note(db, name, value)
