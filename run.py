@@ -88,8 +88,9 @@ def test(*pytest_options: str) -> None:
     run(programs / "ruff", "format", "--check")
     run(programs / "mypy")
     run("npx", "--no-install", "eslint", ".")
+    run("npx", "--no-install", "prettier", "--check", "extension", "types")
     run("npx", "--no-install", "tsc")
-    run(programs / "pytest", *pytest_options)
+    run(programs / "pytest", "--numprocesses=2", *pytest_options)
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ interface MailAccount {
   id: string;
   name: string;
   type: string;
-  identities: { email: string }[];
+  identities: { email?: string }[];
   rootFolder: MailFolder;
 }
 
@@ -32,7 +32,46 @@ interface MessageHeader {
   ccList: string[];
   size: number;
   external: boolean;
+  junk: boolean;
+  tags: string[];
   folder?: MailFolder;
+}
+
+// For pages that show a subject. It never goes to the host.
+interface ShownHeader extends MessageHeader {
+  subject: string;
+}
+
+interface Tab {
+  id: number;
+  windowId: number;
+  type: string;
+}
+
+interface MenuClick {
+  menuItemId: string;
+  selectedFolders?: MailFolder[];
+  selectedMessages?: MessageList;
+}
+
+interface Changing {
+  onCreated: Listenable<() => void>;
+  onDeleted: Listenable<() => void>;
+  onUpdated: Listenable<() => void>;
+}
+
+interface Button {
+  openPopup(options: { windowId: number }): Promise<boolean>;
+  setLabel(details: { tabId: number; label: string | null }): Promise<void>;
+  setTitle(details: { tabId: number; title: string | null }): Promise<void>;
+}
+
+interface MessageQuery {
+  folderId?: string | string[];
+  fromDate?: Date;
+  toDate?: Date;
+  messagesPerPage?: number;
+  tags?: { mode: "any"; tags: Record<string, boolean> };
 }
 
 interface MessageList {
@@ -58,39 +97,63 @@ type FolderPairListener = (before: MailFolder, after: MailFolder) => void;
 type ListPairListener = (before: MessageList, after: MessageList) => void;
 
 declare const messenger: {
-  accounts: {
+  accounts: Changing & {
     list(includeSubFolders: boolean): Promise<MailAccount[]>;
-    onCreated: Listenable<() => void>;
-    onDeleted: Listenable<() => void>;
   };
-  folders: {
+  action: Button;
+  addressBooks: {
+    list(): Promise<{ id: string; name: string; remote?: boolean }[]>;
+    contacts: Changing & { list(bookId: string): Promise<{ vCard: string }[]> };
+  };
+  alarms: {
+    create(name: string, info: { when?: number; periodInMinutes?: number }): void;
+    onAlarm: Listenable<(alarm: { name: string }) => void>;
+  };
+  commands: {
+    onCommand: Listenable<(name: string, tab: Tab) => void>;
+  };
+  downloads: {
+    download(options: { url: string; filename: string; saveAs: boolean }): Promise<number>;
+  };
+  folders: Changing & {
+    create(parentId: string, name: string): Promise<MailFolder>;
     getFolderInfo(folderId: string): Promise<{ totalMessageCount: number }>;
     query(query: { isRoot?: boolean; canAddMessages?: boolean }): Promise<MailFolder[]>;
-    onCreated: Listenable<(folder: MailFolder) => void>;
     onCopied: Listenable<FolderPairListener>;
-    onDeleted: Listenable<(folder: MailFolder) => void>;
     onMoved: Listenable<FolderPairListener>;
     onRenamed: Listenable<FolderPairListener>;
-    onUpdated: Listenable<FolderPairListener>;
     onFolderInfoChanged: Listenable<(folder: MailFolder, info: { totalMessageCount?: number }) => void>;
   };
   i18n: {
     getMessage(name: string, substitutions?: string[]): string;
   };
+  identities: Changing;
+  idle: {
+    setDetectionInterval(seconds: number): void;
+    onStateChanged: Listenable<(state: string) => void>;
+  };
   mailTabs: {
-    query(query: object): Promise<{ tabId: number }[]>;
+    get(tabId: number): Promise<{ messagePaneVisible: boolean }>;
+    query(query: object): Promise<{ tabId: number; displayedFolder?: MailFolder }[]>;
+    onDisplayedFolderChanged: Listenable<(tab: Tab, folder?: MailFolder) => void>;
     setSelectedMessages(tabId: number, messageIds: number[]): Promise<void>;
     update(tabId: number, properties: { displayedFolderId: string }): Promise<unknown>;
   };
   menus: {
     create(properties: { id: string; title: string; contexts: string[] }): void;
     removeAll(): Promise<void>;
-    onClicked: Listenable<(info: { selectedFolders?: MailFolder[] }) => void>;
+    onClicked: Listenable<(info: MenuClick, tab: Tab) => void>;
   };
   messageDisplay: {
     getDisplayedMessages(tabId?: number): Promise<MessageList>;
+    onMessagesDisplayed: Listenable<(tab: Tab, messages: MessageList) => void>;
   };
+  messageDisplayAction: Button;
   messages: {
+    query(query: MessageQuery): Promise<MessageList>;
+    abortList(listId: string): Promise<void>;
+    copy(messageIds: number[], folderId: string, options: { isUserAction: boolean }): Promise<void>;
+    update(messageId: number, properties: { tags: string[] }): Promise<void>;
     list(folderId: string): Promise<MessageList>;
     continueList(listId: string): Promise<MessageList>;
     get(messageId: number): Promise<MessageHeader>;
@@ -99,7 +162,16 @@ declare const messenger: {
     onCopied: Listenable<ListPairListener>;
     onDeleted: Listenable<(messages: MessageList) => void>;
     onMoved: Listenable<ListPairListener>;
-    onNewMailReceived: Listenable<(folder: MailFolder, messages: MessageList) => void>;
+    onNewMailReceived: {
+      addListener(listener: (folder: MailFolder, messages: MessageList) => void, monitorAllFolders: boolean): void;
+    };
+    onUpdated: Listenable<(message: MessageHeader, now: { tags?: string[] }, before: { tags?: string[] }) => void>;
+    tags: {
+      list(): Promise<{ key: string; tag: string }[]>;
+      create(key: string, label: string, colour: string): Promise<string>;
+      update(key: string, properties: { tag: string }): Promise<void>;
+      delete(key: string): Promise<void>;
+    };
   };
   runtime: {
     connect(): Port;
@@ -114,7 +186,7 @@ declare const messenger: {
     create(name: string, url: string, button: SpaceButton): Promise<{ id: number }>;
     query(query: { isSelfOwned: boolean }): Promise<{ id: number }[]>;
     update(spaceId: number, button: SpaceButton): Promise<void>;
-    open(spaceId: number): Promise<unknown>;
+    open(spaceId: number): Promise<Tab>;
   };
   storage: {
     local: {
@@ -124,6 +196,16 @@ declare const messenger: {
   };
   tabs: {
     query(query: { active: boolean; currentWindow: boolean }): Promise<{ id: number }[]>;
-    update(tabId: number, properties: { active: boolean }): Promise<unknown>;
+    update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
+    onRemoved: Listenable<(tabId: number) => void>;
+  };
+  windows: {
+    create(data: {
+      type: "popup";
+      url: string;
+      allowScriptsToClose: boolean;
+      width: number;
+      height: number;
+    }): Promise<unknown>;
   };
 };

@@ -2,73 +2,104 @@
 
 import { Problem } from "../common/problem.js";
 import { text } from "../common/text.js";
-import { accounts, listDestinations } from "./folders.js";
-import { caughtUp } from "./following.js";
-import { request } from "./host.js";
-import { learnFolders, resumeAfterFailure, retrain } from "./learning.js";
-import { readDisplayed } from "./messages.js";
+import { createFolder, file, moveBack } from "./filing.js";
+import { accounts, allFolders, askStatus, noteFoldersChanged, shareFolders, watched } from "./folders.js";
+import { connect, eraseStore, request } from "./host.js";
+import { compare, lookAgain, resumeAfterFailure, retrain, setLearning, settleWhenQuiet } from "./learning.js";
+import { remember } from "./memory.js";
+import { claimSelection, defaultInbox, tryPicker } from "./selection.js";
+import { exchangeSettings, forgetSettings } from "./settings.js";
+import { rank, relationship, suggest } from "./suggesting.js";
+import { relabelTags, removeAllTags, tagFolder } from "./tags.js";
 
-/**
- * @typedef {object} Suggestion
- * @property {string} key
- * @property {string} path
- * @property {string} account
- * @property {string} accountName Empty for the message's own account.
- * @property {number} probability
- * @property {string} reason
- */
+// Pages may send these to the host as they are.
+const PASSED_ON = "people confirm join word export_words import_words export moves track_record describe_folder";
 
-/** @param {string} id */
-const accountName = (id) => accounts.get(id)?.name ?? id;
+/** After a change that may have excluded or included folders. */
+async function shareAgain() {
+  // Nothing is read until the host has said what may be.
+  watched.clear();
+  noteFoldersChanged();
+  await shareFolders();
+  lookAgain();
+  settleWhenQuiet();
+}
 
 /** @type {Record<string, (details: any) => unknown>} */
 export const commands = {
-  /** @param {{messageId: number}} details */
-  async suggest({ messageId }) {
-    const header = await messenger.messages.get(messageId);
-    if (header.external) {
+  ...Object.fromEntries(PASSED_ON.split(" ").map((action) => [action, (details) => request(action, details)])),
+
+  /** @param {{tabId?: number}} details */
+  async selection({ tabId }) {
+    const headers = await claimSelection(tabId);
+    if (headers.some(({ external }) => external)) {
       throw new Problem({ code: "external", message: text("problemExternal") });
     }
-    const [raw] = await Promise.all([readDisplayed(header), caughtUp()]);
-    const { id: folder, accountId: account } = header.folder ?? {};
-    /** @type {{folders: Suggestion[], unsure: boolean}} */
-    const ranking = await request("suggest", { raw, folder, account });
+    return headers;
+  },
+
+  /** @param {{headers: MessageHeader[]}} details */
+  async suggest({ headers }) {
+    const ranking = await suggest(headers);
     resumeAfterFailure();
-    for (const suggestion of ranking.folders) {
-      suggestion.accountName = suggestion.account === account ? "" : accountName(suggestion.account);
-    }
     return ranking;
   },
 
-  /** @param {{messageId: number, folderId: string}} details */
-  async move({ messageId, folderId }) {
-    try {
-      // Only a user action can be undone.
-      await messenger.messages.move([messageId], folderId, { isUserAction: true });
-    } catch (error) {
-      throw new Problem({ code: "move_failed", message: text("problemMove", /** @type {Error} */ (error).message) });
-    }
+  rank: ({ headers }) => rank(headers, 1),
+  relationship: ({ header }) => relationship(header),
+  file: ({ messageIds, folderId, copy }) => file(messageIds, folderId, copy),
+  moveBack: ({ keys, from, to }) => moveBack(keys, from, to),
+
+  /** One command, because the picker may close between the two steps. */
+  fileInNew: async ({ messageIds, place, copy }) => file(messageIds, await createFolder(place), copy),
+
+  async folders() {
+    const folders = await allFolders();
+    return { folders, accounts: [...accounts.values()].map(({ id, name }) => ({ id, name })) };
   },
 
-  async destinations() {
-    return (await listDestinations()).map((folder) => ({ ...folder, accountName: accountName(folder.account) }));
-  },
+  defaultInbox,
+  tryPicker,
+  status: askStatus,
+  about: async () => (await connect()).about,
+  retrain: ({ folderIds }) => retrain(folderIds),
+  setLearning: ({ learning }) => setLearning(learning),
+  resume: () => compare(),
 
-  /** @param {{folderIds?: string[]}} details */
-  retrain({ folderIds }) {
-    retrain(folderIds);
-  },
-
-  /** @param {{network?: object}} changes */
+  /** @param {{network?: object, excluded?: object}} changes */
   async settings(changes) {
-    const settings = await request("settings", changes);
-    if (changes.network) {
-      retrain([]);
-    }
+    const settings = await exchangeSettings(changes);
+    await (changes.excluded && shareAgain());
+    await (changes.network && retrain([]));
     return settings;
   },
 
-  resume() {
-    learnFolders();
+  /** @param {{rename?: string}} changes */
+  async classes(changes) {
+    const result = await request("classes", changes);
+    await (changes.rename && relabelTags());
+    return result;
+  },
+
+  tagFolder: ({ folderId }) => tagFolder(folderId),
+
+  async removeTags() {
+    await exchangeSettings({ tagging: false });
+    return removeAllTags();
+  },
+
+  async import(details) {
+    await request("import", details);
+    await exchangeSettings();
+    await Promise.all([shareAgain(), relabelTags()]);
+  },
+
+  async erase() {
+    await setLearning("stopped");
+    await commands.removeTags({});
+    await eraseStore();
+    watched.clear();
+    forgetSettings();
+    await remember({ doubted: [], renames: [], hasExclusions: false });
   },
 };

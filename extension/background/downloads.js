@@ -1,50 +1,53 @@
 // Limits on what learning may fetch from a server. Thunderbird does not say which messages it holds
 // offline, so every read from a remote account counts as a download.
 
-import { accounts } from "./folders.js";
+import { isRemote } from "./folders.js";
+import { memory, remember } from "./memory.js";
 
 // Gmail locks an account that downloads 2,500 MB in a day, and the user needs most of that.
 const DAILY_BYTES = 500e6;
+// Old mail leaves some of each day to new mail, and its reading ends for good: the newest says most.
+const DAILY_BACKLOG_BYTES = 400e6;
+const BACKLOG_BYTES = 1000e6;
 const LARGEST_REMOTE = 2e6;
 const LARGEST_LOCAL = 30e6;
-const LOCAL_TYPES = ["local", "none", "pop3", "rss"];
 
-/** @param {MessageHeader} header */
-function remoteAccount(header) {
-  const account = accounts.get(header.folder?.accountId ?? "");
-  return account && !LOCAL_TYPES.includes(account.type) ? account.id : null;
+/** @typedef {{account: string, size: number, isNew: boolean}} Download */
+
+function spent() {
+  const day = new Date().toDateString();
+  if (memory.downloads.day !== day) {
+    memory.downloads = { ...memory.downloads, day, today: {} };
+  }
+  return memory.downloads;
 }
 
 /**
- * Such a message is learned from its addresses alone.
+ * Whether the message may be read now, on another day, or never.
  *
- * @param {MessageHeader} header
+ * @param {Download} message
  */
-export function isTooLarge(header) {
-  return header.size > (remoteAccount(header) ? LARGEST_REMOTE : LARGEST_LOCAL);
+export function allowance({ account, size, isNew }) {
+  if (!isRemote(account)) {
+    return size > LARGEST_LOCAL ? "never" : "now";
+  }
+  const { today, backlog } = spent();
+  if (size > LARGEST_REMOTE || (!isNew && (backlog[account] ?? 0) >= BACKLOG_BYTES)) {
+    return "never";
+  }
+  return (today[account] ?? 0) < (isNew ? DAILY_BYTES : DAILY_BACKLOG_BYTES) ? "now" : "later";
 }
 
-/**
- * Those of the messages that today's allowance covers. They are counted against it.
- *
- * @param {MessageHeader[]} headers
- */
-export function withinAllowance(headers) {
-  return navigator.locks.request("downloads", async () => {
-    const today = new Date().toDateString();
-    const fresh = { day: today, bytes: /** @type {Record<string, number>} */ ({}) };
-    const { downloads } = await messenger.storage.local.get({ downloads: fresh });
-    const { bytes } = downloads.day === today ? downloads : fresh;
-    const allowed = headers.filter((header) => {
-      const account = remoteAccount(header);
-      if (!account) {
-        return true;
-      }
-      const used = (bytes[account] ?? 0) + header.size;
-      bytes[account] = Math.min(used, DAILY_BYTES);
-      return used <= DAILY_BYTES;
-    });
-    await messenger.storage.local.set({ downloads: { day: today, bytes } });
-    return allowed;
-  });
+/** @param {Download} message */
+export function countDownload({ account, size, isNew }) {
+  // Offline, only stored mail can be read.
+  if (isRemote(account) && navigator.onLine) {
+    const { today, backlog } = spent();
+    today[account] = (today[account] ?? 0) + size;
+    backlog[account] = (backlog[account] ?? 0) + (isNew ? 0 : size);
+  }
+}
+
+export function saveDownloads() {
+  return remember({ downloads: spent() });
 }

@@ -1,36 +1,45 @@
 // Listeners are added at the top level, so that their events wake a suspended page.
 
 import { reportOf } from "../common/problem.js";
-import { text } from "../common/text.js";
 import { commands } from "./commands.js";
+import { followAddressBook } from "./contacts.js";
 import { followMailbox } from "./following.js";
-import { learnFolders, retrain } from "./learning.js";
+import { endPause } from "./host.js";
+import { reportFailure, startLearning } from "./learning.js";
+import { memory, recalled, remember } from "./memory.js";
+import { createMenus } from "./menus.js";
 import { openDashboard, sendProgressTo } from "./progress.js";
+import { openPicker } from "./selection.js";
+import { fileInBest, followDisplay } from "./shortcut.js";
+import { followTags } from "./tags.js";
+
+// A page repeats this one by itself, so it must not cut short the pause after a failure.
+const UNATTENDED = "status";
 
 messenger.runtime.onMessage.addListener(async ({ command, details }) => {
   try {
+    void (command === UNATTENDED || endPause());
     return { result: await commands[command](details) };
   } catch (error) {
     return { problem: reportOf(error) };
   }
 });
 messenger.runtime.onConnect.addListener(sendProgressTo);
+messenger.commands.onCommand.addListener((name, tab) => (name === "pick" ? openPicker(tab) : fileInBest(tab)));
 
 // `onInstalled` does not fire for an add-on that was copied into the profile and then turned on.
-messenger.storage.local.get({ welcomed: false }).then(async ({ welcomed }) => {
-  if (!welcomed) {
-    await openDashboard();
-    await messenger.storage.local.set({ welcomed: true });
+recalled.then(async () => {
+  if (!memory.welcomed) {
+    await openDashboard("welcome.html");
+    await remember({ welcomed: true });
   }
 });
 // Without a listener, Thunderbird does not load this page at its start.
 messenger.runtime.onStartup.addListener(() => {});
 
-messenger.menus.onClicked.addListener(({ selectedFolders }) => retrain(selectedFolders?.map(({ id }) => id)));
-messenger.menus.removeAll().then(() => {
-  messenger.menus.create({ id: "retrain-folder", title: text("retrainFolder"), contexts: ["folder_pane"] });
-  messenger.menus.create({ id: "retrain-all", title: text("retrainAll"), contexts: ["tools_menu"] });
-});
-
+createMenus();
 followMailbox();
-learnFolders();
+followAddressBook();
+followDisplay();
+followTags(reportFailure);
+startLearning();

@@ -1,32 +1,11 @@
-// Listing, naming and reading messages. None of these calls marks a message as read or decrypts it.
+// Reading messages. None of these calls marks a message as read or decrypts it.
 
+import { keyOf } from "../common/messages.js";
 import { connect } from "./host.js";
 import { withTimeout } from "./timeout.js";
 
 const MAX_RECIPIENTS = 100;
-const MAX_NAME = 300;
-const DISPLAYED_SECONDS = 3;
-
-/**
- * @param {MessageList} list
- * @returns {AsyncGenerator<MessageHeader[]>}
- */
-export async function* pages(list) {
-  yield list.messages;
-  while (list.id) {
-    list = await messenger.messages.continueList(list.id);
-    yield list.messages;
-  }
-}
-
-/**
- * A name that survives moves and restarts, as `id` does not. The date parts messages that share a Message-ID.
- *
- * @param {MessageHeader} header
- */
-export function keyOf(header) {
-  return `${header.date.getTime() / 1000} ${header.headerMessageId.slice(0, MAX_NAME)}`.toWellFormed();
-}
+const RECENT = 10;
 
 /**
  * A message made of what Thunderbird's list knows, for mail that has not been read or cannot be.
@@ -34,7 +13,7 @@ export function keyOf(header) {
  *
  * @param {MessageHeader} header
  */
-export function standIn(header) {
+function standIn(header) {
   const addresses = (/** @type {string[]} */ list) => list.slice(0, MAX_RECIPIENTS).join(", ");
   const lines = [
     `Message-ID: <${header.headerMessageId}>`,
@@ -47,40 +26,50 @@ export function standIn(header) {
   return String.fromCharCode(...new TextEncoder().encode(`${head}\n\n`).subarray(0, 60_000));
 }
 
+/** @param {MessageHeader} header */
+export function asStandIn(header) {
+  return { key: keyOf(header), raw: standIn(header), provisional: true };
+}
+
 /**
- * The message that was last asked about is usually the next to be filed, and need not be fetched twice.
+ * Mail that has just arrived or is on screen is wanted by several parts at once, and is fetched only once.
  *
- * @type {{key: string, raw: string | null} | null}
+ * @type {Map<string, Promise<string>>}
  */
-let lastAsked = null;
+const recent = new Map();
 
 /**
  * As much of the raw message as the host reads, or null if it cannot be had in time, as when offline.
  *
- * @param {MessageHeader} header
+ * @param {{id: number, key: string}} message
  * @param {number} seconds
  */
-export async function readRaw(header, seconds) {
-  if (lastAsked?.raw && lastAsked.key === keyOf(header)) {
-    return lastAsked.raw;
-  }
+export async function readRaw({ id, key }, seconds) {
   const { maxMessageBytes } = await connect();
-  try {
-    const reading = messenger.messages.getRaw(header.id, { data_format: "BinaryString", decrypt: false });
-    return (await withTimeout(reading, seconds, () => new Error("timed out"))).slice(0, maxMessageBytes);
-  } catch {
-    return null;
+  const reading =
+    recent.get(key) ??
+    messenger.messages
+      .getRaw(id, { data_format: "BinaryString", decrypt: false })
+      .then((raw) => raw.slice(0, maxMessageBytes));
+  recent.set(key, reading);
+  if (recent.size > RECENT) {
+    recent.delete(recent.keys().next().value ?? "");
   }
+  const raw = await withTimeout(reading, seconds, () => new Error("timed out")).catch(() => null);
+  if (!raw) {
+    recent.delete(key);
+  }
+  return raw || null;
 }
 
 /**
- * The message is on screen, so it is nearly always at hand. If not, its addresses will do.
+ * Where someone waits for the answer. If the message is not at hand, its addresses will do.
  *
  * @param {MessageHeader} header
+ * @param {number} seconds
  */
-export async function readDisplayed(header) {
-  lastAsked = null;
-  const raw = await readRaw(header, DISPLAYED_SECONDS);
-  lastAsked = { key: keyOf(header), raw };
-  return raw || standIn(header);
+export async function readOrStandIn(header, seconds) {
+  const key = keyOf(header);
+  const raw = await readRaw({ id: header.id, key }, seconds);
+  return raw ? { key, raw, provisional: false } : asStandIn(header);
 }

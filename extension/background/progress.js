@@ -7,23 +7,28 @@ import { percent, text } from "../common/text.js";
  * @property {"idle" | "listing" | "reading" | "settling"} phase
  * @property {number} done
  * @property {number} total
+ * @property {number | null} secondsLeft
+ * @property {"on" | "paused" | "stopped"} learning
  * @property {import("../common/problem.js").ProblemReport | null} problem
  */
 
 /** @type {Progress} */
-export const progress = { phase: "idle", done: 0, total: 0, problem: null };
+export const progress = { phase: "idle", done: 0, total: 0, secondsLeft: null, learning: "on", problem: null };
 
 /** @type {Set<Port>} */
 const pages = new Set();
 let badge = "";
+let began = { time: 0, done: 0 };
 
 // The button outlives a suspended background page, but not a restart.
 const space = messenger.spaces
   .query({ isSelfOwned: true })
-  .then(([own]) => own ?? messenger.spaces.create("mailmind", "/dashboard/dashboard.html", { title: text("name") }));
+  .then(([own]) => own ?? messenger.spaces.create("mailmind", "/dashboard/overview.html", { title: text("name") }));
 
-export async function openDashboard() {
-  await messenger.spaces.open((await space).id);
+/** @param {string} page */
+export async function openDashboard(page) {
+  const tab = await messenger.spaces.open((await space).id);
+  await messenger.tabs.update(tab.id, { url: `/dashboard/${page}`, active: true });
 }
 
 /** @param {Port} page */
@@ -35,11 +40,15 @@ export function sendProgressTo(page) {
 
 /** @param {Partial<Progress>} change */
 export function reportProgress(change) {
+  const isNewPhase = change.phase && change.phase !== progress.phase;
   Object.assign(progress, change);
+  began = isNewPhase ? { time: Date.now(), done: progress.done } : began;
+  const [elapsed, since] = [(Date.now() - began.time) / 1000, progress.done - began.done];
+  progress.secondsLeft = elapsed > 2 && since > 0 ? ((progress.total - progress.done) * elapsed) / since : null;
   pages.forEach((page) => page.postMessage(progress));
   const { phase, done, total, problem } = progress;
-  const share = phase === "idle" || !total ? "" : percent(done / total);
-  const badgeText = problem ? "!" : share;
+  const share = phase === "idle" || !total ? "" : percent(Math.max(done / total, 0.01));
+  const badgeText = problem ? "!" : progress.learning === "on" ? share : "‖";
   if (badgeText !== badge) {
     badge = badgeText;
     const badgeBackgroundColor = problem ? "#c4321a" : "#1a63c4";

@@ -3,9 +3,6 @@
 import { Problem } from "./problem.js";
 import { text } from "./text.js";
 
-/** @typedef {import("./problem.js").ProblemReport} ProblemReport */
-/** @typedef {import("../background/progress.js").Progress} Progress */
-
 /**
  * @param {string} selector
  * @param {ParentNode} within
@@ -20,9 +17,48 @@ export function instantiate(selector) {
   return /** @type {HTMLElement} */ (content.children[0].cloneNode(true));
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {object} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Name]}
+ */
+export function create(name, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(name), properties);
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export function input(selector, within = document) {
+  return /** @type {HTMLInputElement} */ (element(selector, within));
+}
+
+/**
+ * @param {ParentNode} within
+ * @param {Record<string, string | number>} texts By selector.
+ */
+export function fill(within, texts) {
+  for (const [selector, value] of Object.entries(texts)) {
+    element(selector, within).textContent = value.toLocaleString();
+  }
+}
+
 export function translatePage() {
-  for (const node of document.querySelectorAll("[data-text]")) {
-    node.textContent = text(node.getAttribute("data-text") ?? "");
+  document.documentElement.lang = text("language");
+  for (const root of [document, ...[...document.querySelectorAll("template")].map(({ content }) => content)]) {
+    for (const node of root.querySelectorAll("[data-text]")) {
+      node.textContent = text(node.getAttribute("data-text") ?? "");
+    }
+    for (const node of root.querySelectorAll("[data-label]")) {
+      const label = text(node.getAttribute("data-label") ?? "");
+      node.setAttribute("aria-label", label);
+      void (node instanceof HTMLInputElement && node.setAttribute("placeholder", label));
+    }
   }
 }
 
@@ -38,29 +74,4 @@ export async function ask(command, details = {}) {
     throw new Problem(reply.problem);
   }
   return reply.result;
-}
-
-/** @param {(progress: Progress) => void} listener Called at once, and on each change. */
-export function watchProgress(listener) {
-  const port = messenger.runtime.connect();
-  port.onMessage.addListener(listener);
-  // The background page stops when it has no host to talk to, and connecting wakes it.
-  port.onDisconnect.addListener(() => setTimeout(watchProgress, 1000, listener));
-}
-
-/** @param {Progress} progress */
-export function showProgress({ phase, done, total }) {
-  element("#progress").hidden = phase === "idle";
-  if (phase !== "idle") {
-    element("#progress label").textContent = text(`phase_${phase}`, done, total);
-    element("#progress progress").setAttribute("value", String(total ? done / total : 0));
-  }
-}
-
-/** @param {ProblemReport | null} problem */
-export function showProblem(problem) {
-  element("#problem").hidden = !problem;
-  element("#problem-message").textContent = problem?.message ?? "";
-  element("#problem-remedy").hidden = !problem?.command;
-  element("#problem-remedy code").textContent = problem?.command ?? "";
 }

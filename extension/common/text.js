@@ -9,8 +9,24 @@ export function text(name, ...values) {
   );
 }
 
-/** @param {number} share */
+/**
+ * @param {number} share
+ * @returns {string}
+ */
 export function percent(share) {
+  if (share > 0 && share < 0.01) {
+    return `<${percent(0.01)}`;
+  }
   // Rounded down, so that a figure never promises more than the host did.
   return (Math.min(Math.floor(share * 100), 99) / 100).toLocaleString(undefined, { style: "percent" });
+}
+
+/** @param {number} share Of something measured, which may be all. */
+export function exactPercent(share) {
+  return (Math.floor(share * 1000) / 1000).toLocaleString(undefined, { style: "percent", maximumFractionDigits: 1 });
+}
+
+/** @param {number} seconds Since 1970. */
+export function day(seconds) {
+  return new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
 }

@@ -1,24 +1,94 @@
-// The choice of address network. The host keeps it, and a change takes effect at once.
+// Tags, accounts, classes, the user's data and the address network. A change takes effect at once.
 
-import { ask, element, showProblem } from "../common/page.js";
-import { reportOf } from "../common/problem.js";
+import { loadFolders } from "../common/folders.js";
+import { ask, create, element, fill, input, instantiate } from "../common/page.js";
+import { text } from "../common/text.js";
+import { areYouSure } from "./parts/dialogs.js";
+import { saveFile, whenFileIsChosen } from "./parts/files.js";
+import { on, startPage } from "./parts/frame.js";
 
-const encoding = /** @type {HTMLSelectElement} */ (element("#settings select"));
-const switches = [...element("#settings").querySelectorAll("input")];
+const encoding = input("#network select");
+const switches = [...element("#network").querySelectorAll("input")];
+/** @type {Map<string, HTMLElement>} */
+let accounts = new Map();
 
-/** @param {{network?: object}} changes */
-async function exchange(changes) {
-  try {
-    const { network } = await ask("settings", changes);
-    encoding.value = network.encoding;
-    switches.forEach((input) => (input.checked = network[input.name]));
-  } catch (error) {
-    showProblem(reportOf(error));
-  }
+/** @param {object} changes */
+async function exchange(changes = {}) {
+  /** @type {import("../background/settings.js").Settings} */
+  const settings = await ask("settings", changes);
+  const isTagging = settings.tagging_since !== null;
+  input("#tagging").checked = isTagging;
+  input("#tag-automated").checked = settings.tag_automated;
+  accounts.forEach((row, id) => {
+    input(".excluded", row).checked = settings.excluded.includes(id);
+    input(".tagged", row).disabled = !isTagging || settings.excluded.includes(id);
+    input(".tagged", row).checked = !input(".tagged", row).disabled && !settings.untagged_accounts.includes(id);
+  });
+  encoding.value = settings.network.encoding;
+  switches.forEach((field) => (field.checked = settings.network[field.name]));
 }
 
-element("#settings").addEventListener("toggle", () => exchange({}));
-element("#settings").addEventListener("change", () => {
-  const chosen = Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
-  exchange({ network: { encoding: encoding.value, ...chosen } });
+/**
+ * @param {string} id
+ * @param {string} name
+ */
+function drawAccount(id, name) {
+  const row = instantiate("#account");
+  fill(row, { ".name": name });
+  const [tagged, excluded] = [input(".tagged", row), input(".excluded", row)];
+  on(tagged, "change", () => exchange({ untagged_accounts: { [id]: !tagged.checked } }));
+  on(excluded, "change", () => exchange({ excluded: { [id]: excluded.checked } }));
+  return row;
+}
+
+/** @param {Record<string, string | null>} changes */
+async function changeClasses(changes = {}) {
+  /** @type {{classes: {name: string, implies: string[]}[]}} */
+  const { classes } = await ask("classes", changes);
+  const options = () =>
+    classes.map(({ name, implies }) => create("option", { value: name }, "\u2003".repeat(implies.length) + name));
+  element("#broader").replaceChildren(create("option", { value: "" }, text("nothing")), ...options());
+  element("#class").replaceChildren(...options());
+  input("#class").value = (changes.add ?? changes.to)?.trim() ?? classes[0].name;
+  input("#new-class").value = input("#new-name").value = "";
+}
+
+async function load() {
+  accounts = new Map([...(await loadFolders()).accounts].map(([id, name]) => [id, drawAccount(id, name)]));
+  element("#accounts").replaceChildren(...accounts.values());
+  await Promise.all([exchange(), changeClasses()]);
+}
+
+on(element("#tagging"), "change", () => exchange({ tagging: input("#tagging").checked }));
+on(element("#tag-automated"), "change", () => exchange({ tag_automated: input("#tag-automated").checked }));
+on(element("#remove-tags"), "click", async () => {
+  element("#removed").textContent = text("working");
+  element("#removed").textContent = text("tagsRemoved", await ask("removeTags"));
+  await exchange();
 });
+on(element("#add-class"), "submit", () =>
+  changeClasses({ add: input("#new-class").value, broader: input("#broader").value || null }),
+);
+on(element("#rename-class"), "submit", () =>
+  changeClasses({ rename: input("#class").value, to: input("#new-name").value }),
+);
+on(element("#remove-class"), "click", () => changeClasses({ remove: input("#class").value }));
+on(element("#export"), "click", async () => saveFile("mailmind.json", (await ask("export")).content));
+whenFileIsChosen(async (file) => {
+  await ask("import", file);
+  await load();
+  element("#said").textContent = text("imported");
+});
+on(element("#erase"), "click", async () => {
+  if (await areYouSure(text("eraseQuestion"), text("eraseYes"))) {
+    element("#said").textContent = text("working");
+    await ask("erase");
+    await load();
+    element("#said").textContent = text("erased");
+  }
+});
+on(element("#network"), "change", () => {
+  const chosen = Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
+  return exchange({ network: { encoding: encoding.value, ...chosen } });
+});
+startPage(load);

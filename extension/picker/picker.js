@@ -1,22 +1,30 @@
 // The popup under "Suggest folder". It only chooses: the background page moves, and outlives it.
 
-import { ask, element, instantiate, showProblem, showProgress, translatePage, watchProgress } from "../common/page.js";
+import { Chooser } from "../common/chooser.js";
+import { loadFolders } from "../common/folders.js";
+import { ask, element, input, translatePage } from "../common/page.js";
 import { reportOf } from "../common/problem.js";
-import { percent, text } from "../common/text.js";
+import { createNotices, showProblem, showProgress, watchProgress } from "../common/status.js";
+import { text } from "../common/text.js";
 
-/** @typedef {import("../background/commands.js").Suggestion} Suggestion */
+/** @typedef {import("../background/suggesting.js").Ranking} Ranking */
+/** @typedef {string | {path: string}} Target A folder's id, or where to create one. */
 
-const list = element("#suggestions");
-/** @type {Suggestion[]} */
-let suggestions = [];
-let selected = 0;
-let moving = false;
-
-// Taken once, so that what moves is what was on screen when the popup opened.
-const displayed = messenger.tabs
+const field = input("#search");
+const folders = loadFolders();
+// Taken once, so that what moves is what was selected when the picker opened.
+/** @type {Promise<MessageHeader[]>} */
+const selection = messenger.tabs
   .query({ active: true, currentWindow: true })
-  .then(([tab]) => messenger.messageDisplay.getDisplayedMessages(tab.id))
-  .then(({ messages }) => (messages.length === 1 ? messages[0] : null));
+  .then(([tab]) => ask("selection", { tabId: tab?.id }));
+/** @type {Promise<Ranking | null>} Null after a failure. Typing still finds folders then. */
+let ranking;
+/** @type {Ranking["folders"]} */
+let known = [];
+let pressedEarly = false;
+let filing = false;
+
+const chooser = new Chooser(field, element("#suggestions"), (typed) => rowsFor(typed).catch(fail), fileIn);
 
 /** @param {string} name Empty for no note. */
 function showNote(name) {
@@ -27,89 +35,87 @@ function showNote(name) {
 /** @param {unknown} error */
 function fail(error) {
   showNote("");
-  list.hidden = true;
   showProblem(reportOf(error));
-  element("#retry").focus();
+  return [];
 }
 
-async function load() {
+function askHost() {
   showProblem(null);
   showNote("thinking");
-  const message = await displayed;
-  if (!message) {
-    showNote("noMessage");
-    return;
-  }
-  const { folders, unsure } = await ask("suggest", { messageId: message.id });
-  suggestions = folders;
-  list.replaceChildren(...suggestions.map(row));
-  list.hidden = !suggestions.length;
-  if (suggestions.length) {
-    showNote(unsure ? "noGoodGuess" : "");
-    select(0);
-    list.focus();
-  } else {
-    showNote("noFolders");
-  }
+  ranking = selection
+    .then((headers) => (headers.length ? ask("suggest", { headers }) : null))
+    .then((answer) => ((known = answer?.folders ?? []), answer))
+    .catch((error) => (fail(error), null));
+  field.focus();
+  return chooser.refresh();
 }
 
 /**
- * @param {Suggestion} suggestion
- * @param {number} position
+ * @param {string} typed
+ * @returns {Promise<import("../common/chooser.js").Row<Target>[]>}
  */
-function row({ path, accountName, probability, reason }, position) {
-  const item = instantiate("#row");
-  item.id = `suggestion-${position}`;
-  item.title = reason;
-  element(".path", item).textContent = path;
-  element(".account", item).textContent = accountName;
-  element(".confidence", item).textContent = probability < 0.01 ? `<${percent(0.01)}` : percent(probability);
-  element(".reason", item).textContent = reason;
-  item.addEventListener("click", () => fileIn(position));
-  return item;
+async function rowsFor(typed) {
+  const [all, [first]] = await Promise.all([folders, selection]);
+  const account = first?.folder?.accountId ?? "";
+  if (!first) {
+    showNote("noMessage");
+    return [];
+  }
+  if (typed) {
+    const rows = all.rows(typed, first.folder, known);
+    const place = all.placeFor(typed, account);
+    showNote(rows.length ? "" : "noMatch");
+    const create = place && { ...all.row({ ...place, key: "" }, account), value: place, deliberate: true };
+    return create ? [...rows, { ...create, path: text("createFolder", place.path) }] : rows;
+  }
+  const answer = await ranking;
+  if (answer && !field.value.trim()) {
+    showNote(!answer.folders.length ? "noFolders" : answer.unsure ? "noGoodGuess" : "");
+  }
+  // An Enter that came before the rows must not file by a guess that the user has never seen.
+  const deliberate = pressedEarly && answer?.unsure;
+  return (answer?.folders ?? []).map((suggestion) => ({ ...all.row(suggestion, account), deliberate }));
 }
 
-/** @param {number} position */
-function select(position) {
-  selected = (position + suggestions.length) % suggestions.length;
-  [...list.children].forEach((item, at) => item.setAttribute("aria-selected", String(at === selected)));
-  list.setAttribute("aria-activedescendant", list.children[selected].id);
-}
-
-/** @param {number} position */
-async function fileIn(position) {
-  if (moving) {
+/**
+ * @param {Target} target
+ * @param {boolean} copy
+ */
+async function fileIn(target, copy) {
+  if (filing) {
     return;
   }
-  moving = true;
+  filing = true;
   try {
-    await ask("move", { messageId: (await displayed)?.id, folderId: suggestions[position].key });
+    const messageIds = (await selection).map(({ id }) => id);
+    const isNew = typeof target !== "string";
+    await ask(isNew ? "fileInNew" : "file", { messageIds, copy, [isNew ? "place" : "folderId"]: target });
     window.close();
   } catch (error) {
-    moving = false;
+    filing = false;
     fail(error);
   }
 }
 
-/** @type {Record<string, () => void>} */
-const keys = {
-  ArrowDown: () => select(selected + 1),
-  ArrowUp: () => select(selected - 1),
-  Home: () => select(0),
-  End: () => select(-1),
-  Enter: () => fileIn(selected),
-};
-
-document.addEventListener("keydown", (event) => {
-  // Enter on "Try again", if held down, must not file into a row that has only just appeared.
-  if (!list.hidden && event.key in keys && !(event.key === "Enter" && event.repeat)) {
-    event.preventDefault();
-    keys[event.key]();
+async function describeSelection() {
+  const headers = await selection;
+  if (headers.length > 1) {
+    element("#about").textContent = text("selectedMessages", headers.length);
+  } else if (headers.length && (await ranking)) {
+    const found = await ask("relationship", { header: headers[0] });
+    element("#about").textContent = found ? found.sides.join(" → ") + (found.confirmed ? "" : "?") : "";
   }
-});
-element("#retry").addEventListener("click", () => load().catch(fail));
+}
 
 translatePage();
-list.setAttribute("aria-label", text("suggestedFolders"));
+element("footer").before(...createNotices(askHost));
+document.addEventListener("keydown", ({ key }) => {
+  pressedEarly ||= key === "Enter" && element("#suggestions").hidden === true;
+  // A popup closes by itself, but the picker's own window does not.
+  void (key === "Escape" && window.close());
+});
 watchProgress(showProgress);
-load().catch(fail);
+// The rows come first. A failure here has been shown there.
+askHost()
+  .then(describeSelection)
+  .catch(() => {});

@@ -1,6 +1,7 @@
 import pytest
 
 from mailmind.demo.sample import OWNER
+from tests.support.dovecot import Dovecot
 from tests.support.programs import as_user, mailmind
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
@@ -17,8 +18,8 @@ def screen():
 def install(tmp_path, screen):
     """Makes a profile with the given Local Folders, and runs `mailmind install` as its user."""
 
-    def install(mailbox):
-        thunderbird = Thunderbird(tmp_path / "Zoë's home", screen, mailbox, OWNER)
+    def install(mailbox, owner=OWNER):
+        thunderbird = Thunderbird(tmp_path / "Zoë's home", screen, mailbox, owner)
         mailmind("install", env=as_user(thunderbird.home))
         return thunderbird, User(thunderbird)
 
@@ -29,3 +30,9 @@ def install(tmp_path, screen):
 def filed(sample):
     """What MailMind should learn from the sample."""
     return {path: len(messages) for path, messages in sample.items() if path != "Inbox"}
+
+
+@pytest.fixture
+def dovecot():
+    with Dovecot() as server:
+        yield server

@@ -24,7 +24,7 @@ def test_the_demo_opens_thunderbird_with_the_addon_working_and_leaves_nothing(sc
         def has_learned_everything():
             for file in Path(scratch).glob("*/data/stores/*/mail.sqlite"):
                 with closing(sqlite3.connect(file)) as store, suppress(sqlite3.OperationalError):
-                    return store.execute("SELECT sum(NOT provisional) FROM messages").fetchone() == (84,)
+                    return store.execute("SELECT sum(NOT provisional) FROM messages").fetchone() == (91,)
             return False
 
         try:

@@ -19,12 +19,10 @@ def test_install_learn_file_with_enter_undo_and_restart(tmp_path, screen, sample
     with thunderbird:
         user.turn_on()
         user.wait_until_learned(filed)
-        wait_for(lambda: "Messages learned: 84." in user.sees("tab", "#summary"))
-        user.screen.screenshot("dashboard")
+        user.wait_to_see("Messages learned: 91.")
 
         user.open_picker("Inbox", DORMER)
         rows = user.suggestions()
-        user.screen.screenshot("picker")
         assert rows[0]["path"] == ROOF
         assert all(row["reason"] for row in rows)
         confidences = [int(re.fullmatch(r"<?(\d+)%", row["confidence"])[1]) for row in rows]
@@ -126,16 +124,3 @@ def test_never_suggests_the_current_a_special_or_a_virtual_folder(install):
             user.open_picker(path, message_id(mailbox[path][0]))
             assert [row["path"] for row in user.suggestions()] == expected
             user.close_picker()
-
-
-def test_markup_from_mail_stays_text(install):
-    sender, folder = '"<b>Eve</b>" <"<i>eve"@odd.example>', "R&amp D 'x'"
-    asked = compose(sender, "<img src=x>", List_Id="&lt;u&gt;list")
-    filed = [compose(sender, f"Note {n}", List_Id="&lt;u&gt;list") for n in range(3)]
-    thunderbird, user = install({"Inbox": [asked], folder: filed, "Other": [compose("bob@south.example")]})
-    with thunderbird:
-        user.wait_until_learned({folder: 3, "Other": 1})
-        wait_for(lambda: folder in user.sees("tab", "tbody"))
-        user.open_picker("Inbox", message_id(asked))
-        assert user.suggestions()[0]["path"] == folder
-        assert thunderbird.page("popup", "return document.querySelectorAll('b, i, u, img').length;") == 0

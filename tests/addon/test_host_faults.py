@@ -1,7 +1,5 @@
 import sys
 
-import psutil
-
 from mailmind.install.host import manifest_file
 from tests.support.programs import as_user, mailmind
 from tests.support.waiting import wait_for
@@ -12,9 +10,9 @@ OTHER_VERSION = (
 )
 
 
-def problem_shown(user):
+def problem_shown(user, command="mailmind doctor"):
     user.open_picker("Inbox", DORMER)
-    assert user.sees("popup", "#problem code") == "mailmind install"
+    assert user.sees("popup", "#problem code") == command
     return user.sees("popup", "#problem-message")
 
 
@@ -25,21 +23,21 @@ def test_each_fault_is_named_and_the_command_shown_mends_it(install, sample, fil
     manifest.unlink()
     with thunderbird:
         wait_for(lambda: "not installed" in user.sees("tab", "#problem"))
-        assert "not installed" in problem_shown(user)
+        assert "not installed" in problem_shown(user, "mailmind install")
         user.screen.screenshot("picker-host-missing")
         user.close_picker()
 
         manifest.write_text(registered)
-        for script, words in (
-            ("exit 3", "stopped, or could not start"),
-            ("echo hello; cat >/dev/null", "stopped, or could not start"),
-            (f"exec '{sys.executable}' -c '{OTHER_VERSION}'", "different versions"),
+        for script, words, command in (
+            ("exit 3", "stopped, or could not start", "doctor"),
+            ("echo hello; cat >/dev/null", "stopped, or could not start", "doctor"),
+            (f"exec '{sys.executable}' -c '{OTHER_VERSION}'", "different versions", "install"),
         ):
             thunderbird.replace_host(script)
-            assert words in problem_shown(user)
+            assert words in problem_shown(user, f"mailmind {command}")
             user.close_picker()
 
-        problem_shown(user)
+        problem_shown(user, "mailmind install")
         mailmind("install", env=as_user(thunderbird.home))
         user.click("popup", "#retry")
         wait_for(lambda: not user.sees("popup", "#problem"))
@@ -52,19 +50,14 @@ def test_each_fault_is_named_and_the_command_shown_mends_it(install, sample, fil
 def test_a_killed_host_comes_back_and_a_frozen_one_is_reported(install, sample, filed):
     thunderbird, user = install(sample)
 
-    def host():
-        started = (p for p in psutil.Process().children(recursive=True) if p.status() != psutil.STATUS_ZOMBIE)
-        (found,) = (p for p in started if "mailmind-host" in " ".join(p.cmdline()))
-        return found
-
     with thunderbird:
         user.wait_until_learned(filed)
-        host().kill()
+        thunderbird.hosts()[0].kill()
         user.open_picker("Inbox", DORMER)
         assert user.suggestions()[0]["path"] == ROOF
         user.close_picker()
 
-        frozen = host()
+        (frozen,) = thunderbird.hosts()
         frozen.suspend()
         try:
             assert "does not answer" in problem_shown(user)

@@ -1,17 +1,8 @@
-import pytest
-
-from tests.support.dovecot import Dovecot
 from tests.support.mail import compose, message_id
 from tests.support.thunderbird import IMAP
 from tests.support.waiting import wait_for
 
 GREETINGS = "Gr&APwA3w-e"  # Grüße, as IMAP spells it
-
-
-@pytest.fixture
-def dovecot():
-    with Dovecot() as server:
-        yield server
 
 
 def test_learns_and_files_over_imap_without_marking_anything_read(install, dovecot):
@@ -66,16 +57,20 @@ def test_downloads_stay_within_the_allowance_and_the_rest_is_known_by_address(in
     thunderbird, user = install({"Inbox": []})
     thunderbird.add_imap(dovecot.port, offline_download=False)
     set_used = """await messenger.storage.local.set(window.JSON.parse(JSON.stringify(
-        {downloads: {day: new Date().toDateString(), bytes: {account2: args[0]}}})));"""
-    used = "return (await messenger.storage.local.get('downloads')).downloads.bytes.account2;"
+        {downloads: {day: args[0] ? new Date().toDateString() : "", today: {account2: 500e6}, backlog: {}}})));"""
+    used = "return (await messenger.storage.local.get('downloads')).downloads.today.account2;"
     with thunderbird:
-        thunderbird.page("tab", set_used, 500_000_000)
-        thunderbird.sync(IMAP, "Bills")
-        wait_for(lambda: any(folder["provisional"] == 3 for folder in user.ask("destinations")))
         user.wait_until_learned({})
-
-        thunderbird.page("tab", set_used, 0)
+        thunderbird.page("tab", set_used, True)
+    with thunderbird:
+        user.open_dashboard()
+        thunderbird.sync(IMAP, "Bills")
+        user.wait_to_see("Known by their addresses only so far: 3.")
+        user.wait_until_learned({})
+        thunderbird.page("tab", set_used, False)
+    with thunderbird:
+        user.open_dashboard()
         thunderbird.sync(IMAP, "Films")
-        user.ask("retrain")
-        user.wait_until_learned({"Bills": 3, "Films": 1})
+        user.wait_until_learned({"Bills": 3})
+        user.wait_to_see("unreadable: 1.")
         assert 0 < thunderbird.page("tab", used) < 10_000

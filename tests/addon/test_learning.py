@@ -13,7 +13,7 @@ def test_progress_is_visible_while_it_learns(install):
     many = [compose(f"p{n % 50}@crowd.example", f"Item {n}") for n in range(3000)]
     thunderbird, user = install({"Inbox": [compose()], "Crowd": many})
     with thunderbird:
-        wait_for(lambda: "of 3,000 messages" in user.sees("tab", "#progress"))
+        wait_for(lambda: "of 3,001 messages" in user.sees("tab", "#progress"))
         badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
         wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
         user.screen.screenshot("dashboard-learning")
@@ -28,17 +28,21 @@ def test_retrain_lists_everything_or_one_folder(install):
         user.open_dashboard()
 
         def lose_both():
-            """The store loses mail behind the add-on's back, so that retraining has something to mend."""
+            """The store gives up on mail behind the add-on's back, so that retraining has something to mend."""
             (file,) = thunderbird.home.glob(".local/share/mailmind/stores/*/mail.sqlite")
             with closing(sqlite3.connect(file)) as database, database:
-                database.execute("DELETE FROM filings")
+                database.execute("UPDATE messages SET provisional = 1, failures = 3")
             assert user.learned() == {}
 
         lose_both()
-        user.click("tab", "tbody tr:nth-child(2) button")
-        user.wait_until_learned({"B": 5})
         user.click("tab", "#retrain")
         user.wait_until_learned({"A": 2, "B": 5})
+
+        lose_both()
+        user.open_dashboard("folders")
+        user.click("tab", ".folder-row:nth-child(2) summary")
+        user.click("tab", ".folder-row:nth-child(2) .retrain")
+        user.wait_until_learned({"B": 5})
 
         lose_both()
         thunderbird.chrome("""tabmail.switchToTab(0);
@@ -49,7 +53,11 @@ def test_retrain_lists_everything_or_one_folder(install):
             pane.folderPane.getRowForFolder(folder).querySelector(".name")
                 .dispatchEvent(new pane.MouseEvent("contextmenu", {bubbles: true, button: 2}));
             await shown;
-            menu.activateItem(menu.querySelector("[label='Retrain from this folder']"));""")
+            const item = menu.querySelector("[label='Retrain from this folder']"), submenu = item.parentNode;
+            const opened = new Promise(done => submenu.addEventListener("popupshown", done, {once: true}));
+            submenu.parentNode.openMenu(true);
+            await opened;
+            submenu.activateItem(item);""")
         user.wait_until_learned({"A": 2})
         assert thunderbird.errors() == []
 
@@ -101,11 +109,11 @@ def test_the_network_is_chosen_on_the_dashboard(install, sample, filed):
     thunderbird, user = install(sample)
     with thunderbird:
         user.wait_until_learned(filed)
-        user.open_dashboard()
-        user.click("tab", "#settings summary")
-        wait_for(lambda: user.sees("tab", "#settings form"))
+        user.open_dashboard("settings")
+        user.wait_to_see("Local Folders")
+        user.click("tab", "#network summary")
+        wait_for(lambda: user.sees("tab", "#network form"))
         user.click("tab", "input[name=two_layers]")
-        user.screen.screenshot("dashboard-settings")
         (file,) = thunderbird.home.glob(".local/share/mailmind/stores/*/settings.json")
         wait_for(lambda: json.loads(file.read_text())["network"]["two_layers"])
         user.open_picker("Inbox", "inbox.0@sample.example")

@@ -4,6 +4,7 @@ import grp
 import imaplib
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import tempfile
@@ -80,12 +81,32 @@ class Dovecot:
         self._process.wait()
         shutil.rmtree(self._directory, ignore_errors=True)
 
-    def deliver(self, folder, messages):
+    def deliver(self, folder, messages, flags=None):
         self.client.create(folder)
         self.client.subscribe(folder)
         for raw in messages:
-            self.client.append(folder, None, None, raw)
+            self.client.append(folder, flags, None, raw)
 
     def count(self, folder, criterion="UNDELETED"):
         self.client.select(folder, readonly=True)
         return len(self.client.search(None, criterion)[1][0].split())
+
+    def flags(self, folder, message_id):
+        self.client.select(folder, readonly=True)
+        (number,) = self.client.search(None, "HEADER", "Message-ID", message_id)[1][0].split()
+        return {flag.decode() for flag in imaplib.ParseFlags(self.client.fetch(number, "FLAGS")[1][0])}
+
+    def messages(self, folder):
+        """The Message-ID of each, by its UID."""
+        self.client.select(folder, readonly=True)
+        _, parts = self.client.uid("FETCH", "1:*", "(FLAGS BODY.PEEK[HEADER.FIELDS (Message-ID)])")
+        found = (part for part in parts if isinstance(part, tuple) and b"\\Deleted" not in part[0])
+        return {re.search(rb"UID (\d+)", head)[1].decode(): re.search(rb"<(.*)>", body)[1].decode() for head, body in found}
+
+    def move(self, folder, uid, destination=None):
+        """As another client would. With no destination, it is deleted for good."""
+        self.client.select(folder)
+        if destination:
+            self.client.uid("COPY", uid, destination)
+        self.client.uid("STORE", uid, "+FLAGS", r"(\Deleted)")
+        self.client.uid("EXPUNGE", uid)

@@ -1,6 +1,7 @@
 """Invented mail."""
 
 import itertools
+import time
 from email.utils import formatdate
 
 from mailmind.assistant import Assistant
@@ -55,3 +56,37 @@ class Mailbox:
 
     def probabilities(self, raw, **place):
         return {s.folder.path: s.probability for s in self.ranking(raw, **place).suggestions}
+
+
+def now(days_ago=0):
+    return formatdate(time.time() - days_ago * 86_400)
+
+
+def acquaintances():
+    """Inbox and Sent of someone with a mother, a friend, a colleague, a lawyer and a newsletter."""
+    people = {
+        "Edna Holt <edna@post.example>": (
+            "Hello dear,\n\nThe garden is lovely. Come for dinner on Sunday.\n\nLove,\nMum",
+            "Hi Mum,\n\nWe will bring the kids on Sunday.\n\nLove,\nRobin",
+        ),
+        "Fitz <fitz@gmail.example>": (
+            "Hey dude, beers at the pub tonight? That gig was awesome haha",
+            "Yeah mate, drinks and football this weekend lol",
+        ),
+        "Cora Lind <cora@home.example>": (
+            "Robin, the budget forecast is attached. Please review the slides before the standup.",
+            "Thanks, I will update the roadmap for the team meeting.",
+        ),
+        "Lex Amberly <amberly@counsel.example>": (
+            "Dear Ms Holt,\n\nEnclosed is the settlement proposal of our client.\n\nSincerely,\nLex Amberly",
+            "Dear Mr Amberly,\n\nMy client has reviewed the terms of the agreement.\n\nKind regards",
+        ),
+    }
+    me = f"Robin Holt <{ME}>"
+    inbox = [compose(who, f"Note {n}", theirs, me) for who, (theirs, _) in people.items() for n in range(3)]
+    inbox += [
+        compose("Gadgets <news@gadgets.example>", f"Issue {n}", "Our offers.", List_Unsubscribe="<mailto:x@y.example>")
+        for n in range(3)
+    ]
+    sent = [compose(me, f"Re: Note {n}", mine, who) for who, (_, mine) in people.items() for n in range(2)]
+    return {"Inbox": inbox, "Sent": sent}

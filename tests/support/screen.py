@@ -33,6 +33,9 @@ class Screen:
     def press(self, *keys):
         self._run("xdotool", "key", *keys)
 
+    def type(self, text):
+        self._run("xdotool", "type", "--delay", 4, text.replace("\n", "\r"))
+
     def click(self, x, y, button=1):
         self._run("xdotool", "mousemove", round(x), round(y), "click", button)
 

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
+import psutil
 from marionette_driver.marionette import Marionette
 
 from mailmind.demo.profile import ENVIRONMENT, add_preferences, write_profile
@@ -118,11 +120,18 @@ class Thunderbird:
 
     def page(self, kind, body, *args):
         """Runs a function body in the add-on's "popup" or "tab" page, through Marionette's actor."""
-        wait_for(lambda: self.has_page(kind))
         run = """return context.currentWindowGlobal.getActor("MarionetteCommands")
             .executeScript(args[2], [args[3]], {timeout: 3600000, newSandbox: true});"""
         script = _PAGE.replace("BODY", body)
-        return json.loads(self.chrome(_FIND_VIEW + run, addon_id(), kind, script, json.dumps(args)))
+        for last in (False, False, True):
+            wait_for(lambda: self.has_page(kind))
+            try:
+                return json.loads(self.chrome(_FIND_VIEW + run, addon_id(), kind, script, json.dumps(args)))
+            except RuntimeError as error:
+                # The page may be on its way to another.
+                if last or not re.search("destroyed|context is undefined|unloaded", str(error)):
+                    raise
+        return None
 
     def sync(self, account, path):
         """What opening a folder does: index a local mbox, or fetch an IMAP folder's headers."""
@@ -141,6 +150,24 @@ class Thunderbird:
 
     def subjects(self, path, account=LOCAL):
         return self.chrome("return [...folderAt(...args).messages].map(m => m.mime2DecodedSubject);", account, path)
+
+    def tags(self, path, message_id, account=LOCAL):
+        """The labels of a message's tags, or None if it is not there."""
+        script = """const header = folderAt(args[0], args[1]).msgDatabase.getMsgHdrForMessageID(args[2]);
+            return header?.getStringProperty("keywords").split(" ").filter(MailServices.tags.isValidKey)
+                .map(MailServices.tags.getTagForKey).sort();"""
+        return self.chrome(script, account, path, message_id)
+
+    def use_theme(self, name):
+        """`light` or `dark`."""
+        script = """const {AddonManager} = ChromeUtils.importESModule("resource://gre/modules/AddonManager.sys.mjs");
+            await (await AddonManager.getAddonByID(`thunderbird-compact-${args[0]}@mozilla.org`)).enable();
+            await sleep(500);"""
+        self.chrome(script, name)
+
+    def hosts(self):
+        started = (p for p in psutil.Process(self._process.pid).children(recursive=True))
+        return [p for p in started if p.status() != psutil.STATUS_ZOMBIE and "mailmind-host" in " ".join(p.cmdline())]
 
     def show(self, path, message_id, account=LOCAL):
         """Selects a message in the mail tab, and waits until it is displayed."""

@@ -36,10 +36,17 @@ class User:
         script = "return messenger.runtime.sendMessage(window.JSON.parse(JSON.stringify(args[0])));"
         return self.thunderbird.page("tab", script, {"command": command, "details": details}).get("result")
 
+    def wait_to_see(self, words, selector="body", page="tab"):
+        try:
+            wait_for(lambda: words in self.sees(page, selector))
+        except TimeoutError:
+            raise AssertionError(f"no {words!r} in {self.sees(page, 'body')!r}") from None
+
     def learned(self):
-        """Messages whose text has been learned, by folder path. Folders with none are left out."""
-        folders = self.ask("destinations") or []
-        return {f["path"]: f["messages"] - f["provisional"] for f in folders if f["messages"] > f["provisional"]}
+        """Messages whose text has been learned, by the path of each folder that mail is filed in."""
+        folders = [f for f in (self.ask("status") or {"folders": []})["folders"] if f["role"] == "filing"]
+        counts = {f["path"]: f["messages"] - f["provisional"] - f["skipped"] for f in folders}
+        return {path: count for path, count in counts.items() if count}
 
     def wait_until_learned(self, counts, seconds=30):
         try:
@@ -51,13 +58,17 @@ class User:
         self.thunderbird.show(path, message_id, account)
         find = """const target = tabmail.currentAboutMessage.document
             .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]"); if (!target) return null;"""
-        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE)))
+        self.click_in_thunderbird(find)
         self.wait_for_picker()
 
     def wait_for_picker(self):
         wait_for(lambda: self.thunderbird.has_page("popup"))
         wait_for(lambda: self.sees("popup", "#suggestions") or self.sees("popup", "#problem"))
         wait_for(lambda: self.thunderbird.page("popup", "return document.hasFocus();"))
+
+    def pick(self):
+        self.screen.press("alt+shift+s")
+        self.wait_for_picker()
 
     def close_picker(self, key="Escape"):
         self.screen.press(key)
@@ -76,12 +87,23 @@ class User:
         """The element's text, if it is visible."""
         return self.thunderbird.page(page, _VISIBLE, selector)
 
-    def click(self, page, selector):
-        find = "const target = document.querySelector(args[0]); if (!target) return null; target.scrollIntoView();"
-        self.screen.click(*wait_for(lambda: self.thunderbird.page(page, find + _CENTRE, selector)))
+    def centre(self, page, selector):
+        find = """const target = document.querySelector(args[0]); if (!target) return null;
+            target.scrollIntoView({block: "center"});"""
+        return wait_for(lambda: self.thunderbird.page(page, find + _CENTRE, selector))
 
-    def open_dashboard(self):
+    def click(self, page, selector):
+        self.screen.click(*self.centre(page, selector))
+
+    def click_in_thunderbird(self, find, *args, button=1):
+        """`find` is a script that sets `target`."""
+        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE, *args)), button)
+
+    def open_dashboard(self, name="overview"):
         find = """const target = win.document.querySelector("button[id^=mailmind_][id*=spacesButton]");
             if (!target) return null;"""
-        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE)))
+        self.click_in_thunderbird(find)
         wait_for(lambda: self.sees("tab", "h1") and self.thunderbird.page("tab", "return !document.hidden;"))
+        self.thunderbird.page("tab", "document.body.id = 'left';")
+        self.click("tab", f"nav a[href='{name}.html']")
+        wait_for(lambda: self.sees("tab", f"body:not(#left) nav a[aria-current][href='{name}.html']"))

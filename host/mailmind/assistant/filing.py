@@ -74,10 +74,13 @@ class FilingService:
         if self._behind:
             self.model, self._behind = self._with_store(self.model)
 
-    def set_folders(self, folders: Sequence[Folder], renamed: Mapping[str, str] | None = None) -> None:
-        """These are all the user's folders. Any other is forgotten, and so is one that is excluded."""
-        self._settings.change(lambda settings: settings.renamed(renamed or {}))
-        self._keep_folders(find_roles(folders), renamed or {})
+    def set_folders(
+        self, folders: Sequence[Folder], renamed: Mapping[str, str] = {}, unlisted_accounts: Sequence[str] = ()
+    ) -> None:
+        """These are all the user's folders, but for accounts that could not be listed. Any other is forgotten."""
+        self._settings.change(lambda settings: settings.renamed(renamed))
+        unlisted = {folder: role for folder, role in self._folders.values() if folder.account in unlisted_accounts}
+        self._keep_folders(unlisted | find_roles(folders), renamed)
 
     def drop_excluded(self) -> None:
         self._keep_folders(dict(self._folders.values()), {})

@@ -77,7 +77,8 @@ class Tagging:
         """The user has put these tags on the message. Returns whether that corrected its sender's class."""
         address, sent = self._people.other_party(features) or ("", True)
         labels = [id_ for id_, tag in self.tags().items() if tag.key in added]
-        if sent or len(labels) != 1:
+        # Our own tag is never a lesson.
+        if sent or len(labels) != 1 or self._journal.arrivals([key]).get(key) == labels[0]:
             return False
         self._journal.note_arrivals({key: labels[0]})
         confirmed = self._choices.value.label(address)

@@ -196,19 +196,20 @@ def _filings(db: Connection, condition: str, parameter: object, at_hand: Mapping
 
 
 def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
-    """Gives filings new ids, and returns the old ones."""
-    old = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, copies, message, folder", [parameter])
+    """Gives filings new ids, and returns the old ones that taught."""
+    columns = "id, teaches, copies, message, folder"
+    old = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING {columns}", [parameter])
     rows = old.fetchall()
-    db.executemany(_FILE.format(copies="?", which="messages.id = ? AND folders.id = ?"), [row[1:] for row in rows])
-    return [row[0] for row in rows]
+    db.executemany(_FILE.format(copies="?", which="messages.id = ? AND folders.id = ?"), [row[2:] for row in rows])
+    return [row[0] for row in rows if row[1]]
 
 
 def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     """Remove filings, and all that is kept of messages that are then in no folder."""
-    removed = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder", [parameter]).fetchall()
+    removed = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder, teaches", [parameter]).fetchall()
     db.executemany(
         "UPDATE moves SET has_left = 1 WHERE key = (SELECT key FROM messages WHERE id = ?) AND folder = ?",
-        [row[1:] for row in removed],
+        [row[1:3] for row in removed],
     )
     orphans = db.execute(
         f"""DELETE FROM messages WHERE id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)
@@ -217,4 +218,4 @@ def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     ).fetchall()
     remove_exchanges(db, (row[:2] for row in orphans))
     db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [as_list(row[2] for row in orphans)])
-    return [row[0] for row in removed]
+    return [row[0] for row in removed if row[3]]

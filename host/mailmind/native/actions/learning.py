@@ -24,12 +24,13 @@ class FolderInfo(Model):
 
 class SetFolders(_Learning):
     folders: Annotated[list[FolderInfo], Field(max_length=50_000)]
+    unlisted_accounts: list[Name] = []
     own_addresses: dict[Name, list[Name]] = {}
     renamed: dict[Name, Name] = {}
 
     def perform(self, assistant: Assistant) -> None:
         folders = [Folder(f.key, f.path, f.account, tuple(f.special_use), f.virtual) for f in self.folders]
-        assistant.filing.set_folders(folders, self.renamed)
+        assistant.filing.set_folders(folders, self.renamed, self.unlisted_accounts)
         assistant.filing.set_own_addresses(self.own_addresses)
 
 

@@ -1,0 +1,61 @@
+// Moves and copies messages for the user.
+
+import { findMessages } from "../common/messages.js";
+import { Problem } from "../common/problem.js";
+import { text } from "../common/text.js";
+import { accounts, allFolders, noteFoldersChanged } from "./folders.js";
+
+/**
+ * @template T
+ * @param {string} message
+ * @param {() => Promise<T>} work
+ */
+async function explaining(message, work) {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Problem({ code: "refused", message: text(message, /** @type {Error} */ (error).message) });
+  }
+}
+
+/**
+ * @param {number[]} messageIds
+ * @param {string} folderId
+ * @param {boolean} copy
+ */
+export function file(messageIds, folderId, copy = false) {
+  // Only a user action can be undone.
+  return explaining("problemMove", () =>
+    messenger.messages[copy ? "copy" : "move"](messageIds, folderId, { isUserAction: true }),
+  );
+}
+
+/**
+ * @param {string[]} keys
+ * @param {string} from
+ * @param {string} to
+ * @returns {Promise<number>} How many were still there to move.
+ */
+export async function moveBack(keys, from, to) {
+  const found = await explaining("problemMove", () => findMessages(from, keys));
+  await (found.length &&
+    file(
+      found.map(({ id }) => id),
+      to,
+    ));
+  return found.length;
+}
+
+/**
+ * @param {{account: string, parent: string | null, names: string[]}} place
+ * @returns {Promise<string>} The id of the innermost new folder.
+ */
+export async function createFolder({ account, parent, names }) {
+  await allFolders();
+  let id = parent ?? accounts.get(account)?.rootFolder.id ?? "";
+  for (const name of names) {
+    ({ id } = await explaining("problemCreate", () => messenger.folders.create(id, name)));
+  }
+  noteFoldersChanged();
+  return id;
+}

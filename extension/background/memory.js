@@ -1,0 +1,32 @@
+// What the add-on remembers across restarts. It holds nothing of any message.
+
+const DEFAULTS = {
+  /** Thunderbird does not tell the host which profile started it. */
+  profile: "",
+  welcomed: false,
+  /** Paused: only changes are learned. Stopped: nothing is. */
+  learning: /** @type {"on" | "paused" | "stopped"} */ ("on"),
+  hasExclusions: false,
+  /** Folders with an event that the host may not have heard of. */
+  doubted: /** @type {string[]} */ ([]),
+  /** Old and new folder ids that the host has not heard of. */
+  renames: /** @type {[string, string][]} */ ([]),
+  /** When each account was first seen. */
+  accountsSince: /** @type {Record<string, number>} */ ({}),
+  downloads: {
+    day: "",
+    today: /** @type {Record<string, number>} */ ({}),
+    backlog: /** @type {Record<string, number>} */ ({}),
+  },
+  audit: { time: 0, next: 0 },
+};
+
+/** Valid once `recalled` has resolved. */
+export const memory = structuredClone(DEFAULTS);
+export const recalled = messenger.storage.local.get(DEFAULTS).then((values) => void Object.assign(memory, values));
+
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function remember(changes) {
+  Object.assign(memory, changes);
+  return messenger.storage.local.set(changes);
+}

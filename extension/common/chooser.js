@@ -1,0 +1,116 @@
+// A text field over a list of rows: type, arrow, Enter.
+
+import { create } from "./page.js";
+
+/**
+ * @template Value
+ * @typedef {object} Row
+ * @property {Value} value
+ * @property {string} path
+ * @property {string} [account]
+ * @property {string} [confidence]
+ * @property {string} [reason]
+ * @property {boolean} [deliberate] Never selected unless the user goes there, so that a typo cannot choose it.
+ */
+
+export const MAX_ROWS = 40;
+
+/** @template Value */
+export class Chooser {
+  /** @type {Row<Value>[]} */
+  #rows = [];
+  #selected = -1;
+  /** Resolves when the rows are those for the text in the field. */
+  #current = Promise.resolve();
+  #asked = 0;
+
+  /**
+   * @param {HTMLInputElement} field
+   * @param {HTMLElement} list
+   * @param {(typed: string) => Promise<Row<Value>[]>} rowsFor
+   * @param {(value: Value, withShift: boolean) => void} choose
+   */
+  constructor(field, list, rowsFor, choose) {
+    this.field = field;
+    this.list = list;
+    this.rowsFor = rowsFor;
+    this.choose = choose;
+    Object.assign(field, { role: "combobox", ariaAutoComplete: "list", autocomplete: "off", spellcheck: false });
+    field.setAttribute("aria-controls", list.id);
+    list.role = "listbox";
+    field.addEventListener("input", () => this.refresh());
+    field.addEventListener("keydown", (event) => this.#onKey(event));
+    list.addEventListener("mousedown", (event) => event.preventDefault());
+  }
+
+  refresh() {
+    const number = ++this.#asked;
+    this.#current = this.rowsFor(this.field.value.trim()).then((rows) => {
+      if (number === this.#asked) {
+        this.#show(rows);
+      }
+    });
+    return this.#current;
+  }
+
+  /** @param {Row<Value>[]} rows */
+  #show(rows) {
+    this.#rows = rows;
+    this.list.replaceChildren(...rows.map((row, position) => this.#draw(row, position)));
+    this.list.hidden = !rows.length;
+    this.field.ariaExpanded = String(rows.length > 0);
+    this.#select(rows[0] && !rows[0].deliberate ? 0 : -1);
+  }
+
+  /**
+   * @param {Row<Value>} row
+   * @param {number} position
+   */
+  #draw({ value, path, account = "", confidence = "", reason = "" }, position) {
+    return create(
+      "li",
+      {
+        id: `suggestion-${position}`,
+        role: "option",
+        title: reason,
+        onclick: (/** @type {MouseEvent} */ event) => this.choose(value, event.shiftKey),
+      },
+      create(
+        "span",
+        { className: "folder" },
+        create("bdi", { className: "path" }, path),
+        " ",
+        create("bdi", { className: "account faint" }, account),
+      ),
+      create("span", { className: "confidence" }, confidence),
+      create("span", { className: "reason faint", hidden: !reason }, reason),
+    );
+  }
+
+  /** @param {number} position */
+  #select(position) {
+    this.#selected = position;
+    [...this.list.children].forEach((item, at) => (item.ariaSelected = String(at === position)));
+    const item = this.list.children[position];
+    this.field.setAttribute("aria-activedescendant", item?.id ?? "");
+    item?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {KeyboardEvent} event */
+  async #onKey(event) {
+    const step = /** @type {Record<string, number>} */ ({ ArrowDown: 1, ArrowUp: -1, Enter: 0 })[event.key];
+    if (step === undefined || event.isComposing) {
+      return;
+    }
+    event.preventDefault();
+    // Keys act on the rows for what has been typed, even if those are still on their way.
+    const number = this.#asked;
+    await this.#current;
+    const count = this.#rows.length;
+    if (number === this.#asked && step && count) {
+      this.#select((Math.max(this.#selected, step > 0 ? -1 : 0) + step + count) % count);
+    } else if (number === this.#asked && !step && !event.repeat && this.#selected >= 0) {
+      this.choose(this.#rows[this.#selected].value, event.shiftKey);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+// Listing and naming messages.
+
+const MAX_NAME = 300;
+
+/**
+ * @param {MessageList} list
+ * @returns {AsyncGenerator<MessageHeader[]>}
+ */
+export async function* pages(list) {
+  yield list.messages;
+  while (list.id) {
+    list = await messenger.messages.continueList(list.id);
+    yield list.messages;
+  }
+}
+
+/**
+ * A name that survives moves and restarts, as `id` does not. The date and the sender part messages that share a
+ * Message-ID.
+ *
+ * @param {MessageHeader} header
+ */
+export function keyOf(header) {
+  // The address alone, because Thunderbird may show one sender's name in several ways.
+  const sender = header.author.slice(header.author.lastIndexOf("<") + 1).slice(0, MAX_NAME / 2);
+  return `${header.date.getTime() / 1000} ${header.headerMessageId.slice(0, MAX_NAME)} ${sender}`.toWellFormed();
+}
+
+/** @param {MessageList | Promise<MessageList>} list */
+export async function everyMessage(list) {
+  return (await Array.fromAsync(pages(await list))).flat();
+}
+
+/**
+ * Finds messages again after a move has given them new ids.
+ *
+ * @param {string} folderId
+ * @param {string[]} keys
+ * @returns {Promise<MessageHeader[]>} One for each time that a key is given.
+ */
+export async function findMessages(folderId, keys) {
+  const seconds = keys.map((key) => parseFloat(key) || 0).sort((a, b) => a - b);
+  const [fromDate, toDate] = [seconds[0], seconds.at(-1)].map((time) => new Date((time ?? 0) * 1000));
+  const wanted = Map.groupBy(keys, (key) => key);
+  const inSpan = await everyMessage(messenger.messages.query({ folderId, fromDate, toDate }));
+  return inSpan.filter((header) => wanted.get(keyOf(header))?.pop());
+}

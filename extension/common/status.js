@@ -1,0 +1,60 @@
+// The two notices that every page has: what is wrong, and how far learning has come.
+
+import { create, element } from "./page.js";
+import { text } from "./text.js";
+
+/** @typedef {import("./problem.js").ProblemReport} ProblemReport */
+/** @typedef {import("../background/progress.js").Progress} Progress */
+
+/** @param {() => void} retry */
+export function createNotices(retry) {
+  const remedy = create(
+    "div",
+    { id: "problem-remedy" },
+    create("p", {}, text("remedy")),
+    create("code"),
+    create("p", { className: "faint" }, text("remedyNoCommand")),
+  );
+  const problem = create(
+    "section",
+    { id: "problem", role: "alert", hidden: true },
+    create("p", { id: "problem-message" }),
+    remedy,
+    create("button", { id: "retry", onclick: retry }, text("tryAgain")),
+  );
+  const label = create("label", { htmlFor: "bar", className: "faint" });
+  return [problem, create("section", { id: "progress", hidden: true }, label, create("progress", { id: "bar" }))];
+}
+
+/** @param {(progress: Progress) => void} listener Called at once, and on each change. */
+export function watchProgress(listener) {
+  const port = messenger.runtime.connect();
+  port.onMessage.addListener(listener);
+  // The background page stops when it has no host to talk to, and connecting wakes it.
+  port.onDisconnect.addListener(() => setTimeout(watchProgress, 1000, listener));
+}
+
+/** @param {Progress} progress */
+export function showProgress({ phase, done, total, secondsLeft, learning }) {
+  const isOn = learning === "on";
+  element("#progress").hidden = phase === "idle" && isOn;
+  element("#bar").hidden = !isOn;
+  element("#bar").setAttribute("value", String(total ? done / total : 0));
+  const minutes = Math.round((secondsLeft ?? 0) / 60);
+  const left = secondsLeft ? text(minutes > 1 ? "minutesLeft" : "momentLeft", minutes) : "";
+  element("#progress label").textContent = !isOn
+    ? text(`learning_${learning}`)
+    : phase === "idle"
+      ? ""
+      : `${text(`phase_${phase}`, done, total)} ${left}`;
+}
+
+/** @param {ProblemReport | null} problem */
+export function showProblem(problem) {
+  element("#problem").hidden = !problem;
+  element("#problem-message").textContent = problem?.message ?? "";
+  element("#problem-remedy").hidden = !problem?.command;
+  element("#problem-remedy code").textContent = problem?.command ?? "";
+  // Wrong input is mended by other input, not by trying again.
+  element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "external"].includes(problem?.code ?? "");
+}

@@ -1,0 +1,82 @@
+// What stands around every page of the dashboard: its tabs and notices.
+
+import { ask, create, element, translatePage } from "../../common/page.js";
+import { reportOf } from "../../common/problem.js";
+import { createNotices, showProblem, showProgress, watchProgress } from "../../common/status.js";
+import { text } from "../../common/text.js";
+
+/** @typedef {import("../../background/progress.js").Progress} Progress */
+
+const PAGES = ["overview", "review", "people", "folders", "log", "words", "settings"];
+const REFRESH_MS = 2000;
+
+/**
+ * Wraps an action, so that its failure is shown.
+ *
+ * @template {unknown[]} Values
+ * @param {(...values: Values) => unknown} action
+ */
+export function attempt(action) {
+  return async (/** @type {Values} */ ...values) => {
+    try {
+      await action(...values);
+    } catch (error) {
+      showProblem(reportOf(error));
+      element("#problem").scrollIntoView({ block: "nearest" });
+    }
+  };
+}
+
+/**
+ * @param {HTMLElement} target
+ * @param {string} type
+ * @param {() => unknown} action
+ */
+export function on(target, type, action) {
+  target.addEventListener(type, (event) => {
+    void (type === "submit" && event.preventDefault());
+    showProblem(null);
+    attempt(action)();
+  });
+}
+
+/**
+ * @param {() => unknown} load Called now, and again when the host is back after a failure.
+ * @param {(progress: Progress) => unknown} [follow] Called while learning goes on, and when the page is shown again.
+ */
+export function startPage(load, follow = () => {}) {
+  translatePage();
+  const links = PAGES.map((name) =>
+    create(
+      "a",
+      { href: `${name}.html`, ariaCurrent: location.pathname.endsWith(`/${name}.html`) ? "page" : null },
+      text(`page_${name}`),
+    ),
+  );
+  const title = create("h1", {}, create("img", { src: "../icons/mailmind.svg", alt: "" }), text("name"));
+  const retry = attempt(async () => {
+    showProblem(null);
+    await ask("resume");
+    await load();
+  });
+  document.body.prepend(create("header", {}, title, create("nav", {}, ...links)), ...createNotices(retry));
+
+  /** @type {Progress | null} */
+  let latest = null;
+  let followed = 0;
+  const refresh = attempt(() => ((followed = Date.now()), latest && !latest.problem && follow(latest)));
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  watchProgress((progress) => {
+    const before = latest;
+    latest = progress;
+    showProgress(progress);
+    if (progress.problem || before?.problem) {
+      showProblem(progress.problem);
+      void (progress.problem || attempt(load)());
+    }
+    if (!before || (!document.hidden && (progress.phase === "idle" || Date.now() - followed > REFRESH_MS))) {
+      refresh();
+    }
+  });
+  attempt(load)();
+}

@@ -1,0 +1,170 @@
+// A whole folder, grouped by where its messages belong.
+
+import { loadFolders } from "../common/folders.js";
+import { ask, element, input } from "../common/page.js";
+import { keyOf, pages } from "../common/messages.js";
+import { text } from "../common/text.js";
+import { choose } from "./parts/dialogs.js";
+import { attempt, on, startPage } from "./parts/frame.js";
+import { Group } from "./parts/group.js";
+import { Rows } from "./parts/rows.js";
+
+/** @typedef {import("./parts/group.js").Entry} Entry */
+/** @typedef {import("../background/suggesting.js").Suggestion} Suggestion */
+
+const FIRST_BATCH = 12;
+const BATCH = 50;
+const UNSURE_BELOW = 0.35;
+
+const list = element("#groups");
+const rows = new Rows(list);
+/** @type {import("../common/folders.js").Folders} */
+let folders;
+/** @type {import("../background/folders.js").Folder | undefined} */
+let source;
+/** @type {Map<string | null, Group>} */
+let groups = new Map();
+/** @type {{keys: string[], from: string, to: string}[]} What would undo each batch. */
+const undos = [];
+/** Once the user is at work, groups keep their places and gain no message. */
+let touched = false;
+let loads = 0;
+/** Moves take turns, because Thunderbird refuses a second one while a folder is busy. */
+let moving = Promise.resolve();
+
+/** @type {import("./parts/group.js").Hooks} */
+const hooks = {
+  accept: (group) => file(group, group.chosen(), group.folderId ?? ""),
+  async redirect(group, entries) {
+    const current = entries[0]?.header.folder;
+    /** @type {Promise<{folders: Suggestion[]}>} */
+    const ranking = ask("suggest", { headers: entries.map(({ header }) => header) }).catch(() => ({ folders: [] }));
+    const folderId = await choose(text("redirectTitle", entries.length), async (typed) => {
+      const { folders: suggested } = await ranking;
+      const others = suggested.filter(({ key }) => key !== group.folderId);
+      return typed ? folders.rows(typed, current, others) : others.map((one) => folders.row(one, current?.accountId));
+    });
+    await (folderId && file(group, entries, folderId));
+  },
+  next: (row) => rows.focus(rows.neighbour(row, 1)),
+};
+
+/**
+ * @param {Group} group
+ * @param {Entry[]} entries
+ * @param {string} folderId
+ */
+async function file(group, entries, folderId) {
+  const home = source?.key ?? "";
+  const isWhole = entries.length === group.chosen().length;
+  const following = group.element.nextElementSibling?.querySelector(".row");
+  const next = isWhole ? following : entries[0].row && rows.neighbour(entries[0].row, 1);
+  group.remove(entries);
+  void (group.entries.length || group.element.remove());
+  rows.focus(next ?? rows.all().at(-1));
+  if (entries.length) {
+    const moved = moving.then(() => ask("file", { messageIds: entries.map(({ header }) => header.id), folderId }));
+    moving = moved.catch(() => {});
+    // After a failure only a new listing says what is still here.
+    await moved.catch((error) => load().then(() => Promise.reject(error)));
+    undos.push({ keys: entries.map(({ header }) => keyOf(header)), from: folderId, to: home });
+    input("#undo").disabled = false;
+    element("#count").textContent = text("reviewMoved", entries.length, folders.byKey.get(folderId)?.path ?? "");
+  }
+}
+
+async function undo() {
+  await moving;
+  const batch = undos.pop();
+  input("#undo").disabled = !undos.length;
+  if (batch) {
+    const count = await ask("moveBack", batch).catch((error) => (undos.push(batch), Promise.reject(error)));
+    await load();
+    element("#count").textContent = text(
+      count < batch.keys.length ? "reviewUndonePartly" : "reviewUndone",
+      count,
+      batch.keys.length,
+    );
+  }
+}
+
+/**
+ * @param {ShownHeader} header
+ * @param {Suggestion | undefined} best
+ */
+function add(header, best) {
+  const folder = best && best.probability >= UNSURE_BELOW ? best : null;
+  let group = groups.get(folder?.key ?? null);
+  if (!group) {
+    const name = folder ? folders.row(folder, source?.account) : { path: text("noGoodGuessGroup") };
+    group = new Group(folder?.key ?? null, name, hooks);
+    groups.set(group.folderId, group);
+  }
+  group.entries.push({ header, probability: best?.probability ?? 0, skipped: false });
+}
+
+function arrange() {
+  const surestFirst = [...groups.values()].sort((a, b) => b.confidence - a.confidence);
+  surestFirst.forEach((group) => (group.sort(), group.draw()));
+  if (touched) {
+    list.append(...surestFirst.map((group) => group.element));
+  } else {
+    list.replaceChildren(...surestFirst.map((group) => group.element));
+    list.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+  }
+  rows.ready();
+}
+
+async function load() {
+  const number = ++loads;
+  folders = await loadFolders();
+  const asked = source?.key ?? new URLSearchParams(location.search).get("folder") ?? (await ask("defaultInbox"));
+  source = folders.byKey.get(asked);
+  element("#source").textContent = source
+    ? text("reviewSource", source.path, folders.accounts.get(source.account) ?? "")
+    : text("chooseFolder");
+  [groups, touched] = [new Map(), false];
+  list.replaceChildren();
+  element("#count").textContent = source ? text("working") : "";
+  let count = 0;
+  for await (const page of source ? pages(await messenger.messages.list(source.key)) : []) {
+    for (let headers; (headers = page.splice(0, count ? BATCH : FIRST_BATCH)).length;) {
+      /** @type {Suggestion[][]} */
+      const rankings = await ask("rank", { headers });
+      if (number !== loads) {
+        return;
+      }
+      headers.forEach((header, at) => add(/** @type {ShownHeader} */ (header), rankings[at][0]));
+      count += headers.length;
+      element("#count").textContent = text("reviewLoading", count);
+      void (touched || arrange());
+    }
+  }
+  element("#count").textContent = source ? text(count ? "reviewCount" : "reviewEmpty", count) : "";
+  arrange();
+}
+
+function holdStill() {
+  // What is ranked from now on waits for the end, and then forms groups of its own below.
+  groups = touched ? groups : new Map();
+  touched = true;
+}
+
+list.addEventListener("keydown", holdStill, true);
+list.addEventListener("pointerdown", holdStill, true);
+on(element("#undo"), "click", undo);
+on(element("#source"), "click", async () => {
+  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed, undefined, []));
+  if (key) {
+    source = folders.byKey.get(key);
+    element("#source").blur();
+    await load();
+  }
+});
+document.addEventListener("keydown", (event) => {
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !(event.target instanceof HTMLInputElement)) {
+    event.preventDefault();
+    attempt(undo)();
+  }
+});
+startPage(load);

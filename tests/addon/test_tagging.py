@@ -1,0 +1,97 @@
+import re
+
+from tests.support.mail import ME, acquaintances, compose, message_id, now
+from tests.support.thunderbird import IMAP
+from tests.support.waiting import wait_for
+
+MUM, FITZ = "Edna Holt <edna@post.example>", "Fitz <fitz@gmail.example>"
+SET_TAGS = """const folder = folderAt("account2", "Inbox"), header = folder.msgDatabase.getMsgHdrForMessageID(args[0]);
+    const keys = labels => labels.map(label => MailServices.tags.getKeyForTag(label)).join(" ");
+    if (args[1].length) folder.removeKeywordsFromMessages([header], keys(args[1]));
+    if (args[2].length) folder.addKeywordsToMessages([header], keys(args[2]));"""
+
+
+def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
+    mail = acquaintances()
+    dovecot.deliver("INBOX", mail["Inbox"])
+    dovecot.deliver("Verschickt", mail["Sent"])
+    thunderbird, user = install({"Kept": [compose()]}, ME)
+    thunderbird.add_imap(dovecot.port)
+
+    def deliver(sender, text="See you.", flags=None):
+        raw = compose(sender, "News", text, Date=now())
+        dovecot.deliver("INBOX", [raw], flags)
+        return message_id(raw)
+
+    def wait_for_tags(identifier, *labels):
+        wait_for(lambda: thunderbird.tags("Inbox", identifier, IMAP) == sorted(labels))
+
+    def our_labels():
+        return thunderbird.chrome("""return MailServices.tags.getAllTags()
+            .filter(({key}) => key.startsWith("mailmind")).map(({tag}) => tag).sort();""")
+
+    with thunderbird:
+        thunderbird.chrome("MailServices.tags.addTagForKey('mine', 'Friend', '#00ff00', '');")
+        user.wait_to_see("reach the server")
+        user.click("tab", "#tagging")
+        user.wait_to_see("New mail is tagged")
+        # The first sync announces all of the old mail as new.
+        thunderbird.sync(IMAP, "Verschickt")
+        thunderbird.sync(IMAP, "Inbox")
+        user.wait_to_see("Messages learned: 24.")
+        user.wait_until_learned({"Kept": 1})
+
+        impostor = deliver("Mum <mum@elsewhere.example>", "Hi darling, please send money.\n\nLove, Mum")
+        from_mum = deliver(MUM, flags="($label1)")
+        wait_for_tags(from_mum, "Family", "Important")
+        assert our_labels() == ["Family"]
+        for untagged in (impostor, message_id(mail["Inbox"][0])):
+            assert thunderbird.tags("Inbox", untagged, IMAP) == []
+        wait_for(lambda: len(dovecot.flags("INBOX", from_mum) - {r"\Recent"}) == 2)
+        assert re.fullmatch(r"\$label1 mailmind_[0-9a-f]{8}", " ".join(sorted(dovecot.flags("INBOX", from_mum) - {r"\Recent"})))
+        from_fitz = deliver(FITZ)
+        wait_for_tags(from_fitz, "Friend (MailMind)")
+        assert not any(person["confirmed"] for person in user.ask("people")["people"])
+
+        user.open_picker("Inbox", from_mum, IMAP)
+        user.wait_to_see("Mother → Child", page="popup")
+        user.close_picker()
+
+        # Corrected on the People page, and by changing a tag.
+        user.open_dashboard("people")
+        user.click("tab", "[data-address='edna@post.example'] .name")
+        user.screen.type("c")
+        user.wait_to_see("What is Edna Holt to you?")
+        user.screen.type("grandm\n")
+        user.wait_to_see("Grandmother → Grandchild")
+        wait_for_tags(deliver(MUM), "Grandmother")
+        thunderbird.chrome(SET_TAGS, from_fitz, [], ["Family"])
+        wait_for_tags(from_fitz, "Family")
+        wait_for_tags(deliver(FITZ), "Family")
+        thunderbird.chrome(SET_TAGS, from_mum, ["Family"], [])
+        wait_for(lambda: dovecot.flags("INBOX", from_mum) - {r"\Recent"} == {"$label1"})
+        assert thunderbird.errors() == []
+
+    # Thunderbird announces no mail that was read elsewhere.
+    unread, read = deliver(MUM), deliver(MUM, flags=r"(\Seen)")
+    with thunderbird:
+        thunderbird.sync(IMAP, "Inbox")
+        wait_for_tags(unread, "Grandmother")
+        wait_for_tags(read, "Grandmother")
+
+        user.open_dashboard("folders")
+        user.click("tab", "#search")
+        user.screen.type("inbox")
+        user.click("tab", ".folder-row:only-child summary")
+        user.click("tab", ".folder-row .tag")
+        user.wait_to_see("Messages tagged: 15")
+        assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
+
+        user.open_dashboard("settings")
+        user.click("tab", "#remove-tags")
+        user.wait_to_see("Tagging is off")
+        assert our_labels() == []
+        wait_for(lambda: not any("mailmind" in str(dovecot.flags("INBOX", i)) for i in dovecot.messages("INBOX").values()))
+        assert dovecot.count("INBOX", "SEEN") == 2
+        assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
+        assert thunderbird.errors() == []
