@@ -8,14 +8,23 @@ python3 run.py test       install what the tests need, then run linters, type ch
 
 from __future__ import annotations
 
+import configparser
+import hashlib
+import html
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parent
 WINDOWS = sys.platform == "win32"
+PIP_WHEEL = "pip-25.2-py3-none-any.whl"
+PIP_SHA256 = "6d67a2b4e7f14d8b31b8b52648866fa717f45a1eb70e83002f4331d07e953717"
 
 # Each program that the tests need, and the Debian package that has it.
 TEST_PROGRAMS = {
@@ -47,10 +56,32 @@ def environment(directory: Path, *requirement: str) -> Path:
 
 
 def make_environment(directory: Path) -> None:
-    if subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode:
-        # Debian and Ubuntu leave this part of Python out.
-        install_packages([f"python3.{sys.version_info.minor}-venv"])
-    run(sys.executable, "-m", "venv", "--clear", directory)
+    if not subprocess.run([sys.executable, "-c", "import ensurepip"], capture_output=True).returncode:
+        run(sys.executable, "-m", "venv", "--clear", directory)
+        return
+    # Debian and Ubuntu leave pip out of Python, and adding it there takes an administrator. A wheel of pip can run.
+    run(sys.executable, "-m", "venv", "--clear", "--without-pip", directory)
+    with tempfile.TemporaryDirectory() as scratch:
+        wheel = download_pip(Path(scratch))
+        run(directory / "bin" / "python", wheel / "pip", "install", "--quiet", "--no-index", wheel)
+
+
+def download_pip(directory: Path) -> Path:
+    """From the index that pip itself would use."""
+    settings = configparser.ConfigParser(interpolation=None)
+    settings.read(["/etc/pip.conf", Path.home() / ".config/pip/pip.conf", os.environ.get("PIP_CONFIG_FILE", "")])
+    index = os.environ.get("PIP_INDEX_URL") or settings.get("global", "index-url", fallback="https://pypi.org/simple")
+    try:
+        with urlopen(f"{index.rstrip('/')}/pip/", timeout=60) as page:
+            links = re.findall(rf'href="([^"#]*{re.escape(PIP_WHEEL)})[#"]', page.read().decode())
+        with urlopen(urljoin(page.url, html.unescape(links[0])), timeout=60) as download:
+            content = download.read()
+    except (OSError, IndexError) as error:
+        sys.exit(f"This Python has no pip, and {index} did not give one ({error}). Check that you are online.")
+    if hashlib.sha256(content).hexdigest() != PIP_SHA256:
+        sys.exit(f"{index} gave a damaged {PIP_WHEEL}. Try again, or have python3-venv installed.")
+    (directory / PIP_WHEEL).write_bytes(content)
+    return directory / PIP_WHEEL
 
 
 def install_packages(packages: list[str]) -> None:
@@ -69,6 +100,8 @@ def demo(*options: str) -> None:
 def install(*options: str) -> None:
     base = Path(os.environ["LOCALAPPDATA"]) if WINDOWS else Path.home() / ".local" / "lib"
     command = environment(base / "mailmind-program", ".") / "mailmind"
+    # This lets `mailmind uninstall` remove the environment.
+    (base / "mailmind-program" / "made-by-the-mailmind-installer").touch()
     link = Path.home() / ".local" / "bin" / "mailmind"
     if not WINDOWS and not link.exists():
         link.parent.mkdir(parents=True, exist_ok=True)

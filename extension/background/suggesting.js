@@ -95,5 +95,5 @@ export async function relationship(header) {
     return null;
   }
   const sides = sent ? [person.user_is, person.label] : [person.label, person.user_is];
-  return { sides, probability: person.probability, confirmed: person.confirmed };
+  return { sides: sides.filter(Boolean), confirmed: person.confirmed };
 }

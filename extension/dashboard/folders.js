@@ -116,7 +116,7 @@ async function describe(row, key) {
   ]);
   const people = correspondents.map(([address, count]) => `${address} (${count.toLocaleString()})`).join(", ");
   fill(row, {
-    ".learned": messages ? text("learned", messages, people, latest ? day(latest) : "–") : text("learnedNothing"),
+    ".learned": messages ? text("learned", people, latest ? day(latest) : "–") : text("learnedNothing"),
   });
   const options = classes.map(({ id, name }) =>
     create("option", { value: name, selected: id === settings.folder_classes[key] }, name),

@@ -54,7 +54,7 @@ function draw(row, person) {
   fill(row, {
     ".name": person.name || address,
     ".address": [address, ...person.other_addresses].join(", "),
-    ".sides": `${label} → ${person.user_is}`,
+    ".sides": [label, person.user_is].filter(Boolean).join(" → "),
     ".confidence": confirmed
       ? "✓"
       : `${percent(person.probability)} · ${person.tag ? text("tagIs", person.tag) : text("noTag")}`,

@@ -5,7 +5,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
@@ -21,6 +21,7 @@ from mailmind.store.sql import key_number
 _WORTH_PROCESSES = 30_000_000
 # Storing takes about a third as long as reading, so more readers would only wait.
 _READERS = min(os.cpu_count() or 1, 3)
+_AHEAD = 4 * _READERS
 
 _known: frozenset[int] = frozenset()
 
@@ -113,11 +114,13 @@ def _read_ahead(batches: list[list[Part]], known: frozenset[int], large: bool) -
     # Spawned, because a forked child would share the open database.
     readers = ProcessPoolExecutor(_READERS, get_context("spawn"), _start_reader, (known,))
     try:
-        ahead: deque[Future[tuple[list[str], Reading]]] = deque()
-        for batch in batches:
+        # The readers start now and inherit this, so that Ctrl+C is this process's to handle.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        ahead = deque(readers.submit(_read, batch, None) for batch in batches[:_AHEAD])
+        signal.signal(signal.SIGINT, handler)
+        for batch in batches[_AHEAD:]:
             ahead.append(readers.submit(_read, batch, None))
-            if len(ahead) > 4 * _READERS:
-                yield ahead.popleft().result()
+            yield ahead.popleft().result()
         yield from (reading.result() for reading in ahead)
     finally:
         readers.shutdown(cancel_futures=True)
@@ -126,7 +129,7 @@ def _read_ahead(batches: list[list[Part]], known: frozenset[int], large: bool) -
 def _start_reader(known: frozenset[int]) -> None:
     global _known
     _known = known
-    # Ctrl+C is the main process's to handle.
+    # Windows passes no handler on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 

@@ -2,8 +2,9 @@ import os
 import re
 import shutil
 
+from mailmind.bundle import EXTENSION
 from mailmind.demo.sample import OWNER
-from mailmind.install.addon import EXTENSION, add_to_profile
+from mailmind.install.addon import add_to_profile
 from tests.support.mail import compose, message_id
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User

@@ -6,7 +6,7 @@ from tests.support.waiting import wait_for
 
 DORMER, ROOF = "inbox.0@sample.example", "Projects/Library Roof"
 OTHER_VERSION = (
-    "import mailmind.native.protocol as p; p.PROTOCOL_VERSION = 2; import mailmind.native.main as m; m.main()"
+    "import mailmind.native.framing as p; p.PROTOCOL_VERSION = 2; import mailmind.native.main as m; m.main()"
 )
 
 

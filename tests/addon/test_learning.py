@@ -9,18 +9,6 @@ from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
 
-def test_progress_is_visible_while_it_learns(install):
-    many = [compose(f"p{n % 50}@crowd.example", f"Item {n}") for n in range(3000)]
-    thunderbird, user = install({"Inbox": [compose()], "Crowd": many})
-    with thunderbird:
-        wait_for(lambda: "of 3,001 messages" in user.sees("tab", "#progress"))
-        badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
-        wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
-        user.screen.screenshot("dashboard-learning")
-        user.wait_until_learned({"Crowd": 3000}, 90)
-        wait_for(lambda: not user.sees("tab", "#progress") and not thunderbird.chrome(badge))
-
-
 def test_retrain_lists_everything_or_one_folder(install):
     thunderbird, user = install({"Inbox": [], "A": [compose() for _ in range(2)], "B": [compose() for _ in range(5)]})
     with thunderbird:

@@ -152,7 +152,8 @@ def test_many_messages_a_collapsed_thread_a_tab_and_the_context_menu(install):
         wait_for(lambda: thunderbird.subjects("Bills").count("Thread") == 3)
 
         thunderbird.show("Inbox", message_id(singles[1]))
-        row = """const pane = tabmail.currentAbout3Pane, header = folderAt(...args).msgDatabase.getMsgHdrForMessageID(args[2]);
+        row = """const pane = tabmail.currentAbout3Pane;
+            const header = folderAt(...args).msgDatabase.getMsgHdrForMessageID(args[2]);
             const target = pane.threadTree.getRowAtIndex(pane.gDBView.findIndexOfMsgHdr(header, false));"""
         user.click_in_thunderbird(row, LOCAL, "Inbox", message_id(singles[2]), button=3)
         item = """const target = tabmail.currentAbout3Pane.document.querySelector("[label='Suggest folder…']");
@@ -164,7 +165,8 @@ def test_many_messages_a_collapsed_thread_a_tab_and_the_context_menu(install):
 
         thunderbird.chrome(
             """const folder = folderAt(args[0], args[1]);
-            tabmail.openTab("mailMessageTab", {messageURI: folder.getUriForMsg(folder.msgDatabase.getMsgHdrForMessageID(args[2]))});
+            const messageURI = folder.getUriForMsg(folder.msgDatabase.getMsgHdrForMessageID(args[2]));
+            tabmail.openTab("mailMessageTab", {messageURI});
             while (!tabmail.currentAboutMessage?.msgLoaded) await sleep(50);""",
             *(LOCAL, "Inbox", message_id(singles[0])),
         )

@@ -50,7 +50,7 @@ def test_automatic_filing_over_imap(install, dovecot):
     def note(**headers):
         return compose("kim@club.example", "Mooring", "The berth is free.", **headers)
 
-    history = [(bill(), note()) for _ in range(70)]
+    history = [(bill(Date=now(days)), note(Date=now(days - 0.5))) for days in range(70, 0, -1)]
     old = bill()
     dovecot.deliver("INBOX", [old])
     dovecot.deliver("Bills", [raw for raw, _ in history])

@@ -47,8 +47,8 @@ def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
         assert our_labels() == ["Family"]
         for untagged in (impostor, message_id(mail["Inbox"][0])):
             assert thunderbird.tags("Inbox", untagged, IMAP) == []
-        wait_for(lambda: len(dovecot.flags("INBOX", from_mum) - {r"\Recent"}) == 2)
-        assert re.fullmatch(r"\$label1 mailmind_[0-9a-f]{8}", " ".join(sorted(dovecot.flags("INBOX", from_mum) - {r"\Recent"})))
+        wait_for(lambda: len(dovecot.keywords("INBOX", from_mum)) == 2)
+        assert re.fullmatch(r"\$label1 mailmind_[0-9a-f]{8}", " ".join(sorted(dovecot.keywords("INBOX", from_mum))))
         from_fitz = deliver(FITZ)
         wait_for_tags(from_fitz, "Friend (MailMind)")
         assert not any(person["confirmed"] for person in user.ask("people")["people"])
@@ -69,7 +69,7 @@ def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
         wait_for_tags(from_fitz, "Family")
         wait_for_tags(deliver(FITZ), "Family")
         thunderbird.chrome(SET_TAGS, from_mum, ["Family"], [])
-        wait_for(lambda: dovecot.flags("INBOX", from_mum) - {r"\Recent"} == {"$label1"})
+        wait_for(lambda: dovecot.keywords("INBOX", from_mum) == {"$label1"})
         assert thunderbird.errors() == []
 
     # Thunderbird announces no mail that was read elsewhere.
@@ -91,7 +91,9 @@ def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
         user.click("tab", "#remove-tags")
         user.wait_to_see("Tagging is off")
         assert our_labels() == []
-        wait_for(lambda: not any("mailmind" in str(dovecot.flags("INBOX", i)) for i in dovecot.messages("INBOX").values()))
+        wait_for(
+            lambda: not any("mailmind" in str(dovecot.keywords("INBOX", i)) for i in dovecot.messages("INBOX").values())
+        )
         assert dovecot.count("INBOX", "SEEN") == 2
         assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
         assert thunderbird.errors() == []

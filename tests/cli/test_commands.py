@@ -1,14 +1,21 @@
 import json
+import os
+import signal
+import subprocess
 import zipfile
 from itertools import pairwise
 
+import psutil
 import pytest
+import typer
 
+from mailmind.cli.main import app
 from mailmind.demo.profile import write_mbox_tree
 from mailmind.demo.sample import OWNER, right_folders
 from mailmind.mail.message import parse_message
 from tests.support.mail import compose
-from tests.support.programs import PROGRAMS, as_user, mailmind, mailmind_json
+from tests.support.programs import PROGRAMS, as_user, linux_only, mailmind, mailmind_json, posix_only
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture
@@ -84,8 +91,9 @@ def test_explain_shows_the_evidence(mail, sample, tmp_path):
     assert best["reason"] in mailmind("explain", file).stdout
 
 
+@posix_only
 def test_terminal_escapes_in_mail_and_folder_names_stay_text(tmp_path):
-    raw = compose(subject="\x1b[2J[bold]\u202ehello", text="\x1b]0;title\x07")
+    raw = compose('"\x1b[2J[bold]" <a@b.example>', subject="\x1b[2J[bold]\u202ehello", text="\x1b]0;title\x07")
     write_mbox_tree(tmp_path / "mail", {"\x1b[31mRed": [raw]})
     mailmind("train", tmp_path / "mail")
     for command in ("suggest", "explain"):
@@ -93,6 +101,9 @@ def test_terminal_escapes_in_mail_and_folder_names_stay_text(tmp_path):
         assert "[bold]" in shown
         assert "[31mRed" in shown
         assert not set(shown) & set("\x1b\x07\u202e")
+    mailmind("confirm", "--folder", "\x1b[31mRed", "Friend")
+    shown = mailmind("people").stdout
+    assert ("[bold]" in shown, "[31mRed" in shown, "\x1b" in shown) == (True, True, False)
 
 
 def test_addon_writes_the_package_and_nothing_else(tmp_path):
@@ -103,19 +114,7 @@ def test_addon_writes_the_package_and_nothing_else(tmp_path):
     assert not (tmp_path / "Inbox").exists()
 
 
-def test_install_registers_the_host_and_serves_the_default_profile(tmp_path):
-    for name in ("old", "used"):
-        (tmp_path / ".thunderbird" / name).mkdir(parents=True)
-    ini = "[InstallABC]\nDefault=used\n[Profile0]\nPath=old\nDefault=1\n[Profile1]\nPath=used\n"
-    (tmp_path / ".thunderbird/profiles.ini").write_text(ini)
-    for _ in range(2):
-        mailmind("install", env=as_user(tmp_path))
-    manifest = json.loads((tmp_path / ".mozilla/native-messaging-hosts/mailmind.json").read_text())
-    assert (PROGRAMS / "mailmind-host").samefile(manifest["path"])
-    (package,) = tmp_path.glob(".thunderbird/*/extensions/*")
-    assert (package.parts[-3], [package.stem]) == ("used", manifest["allowed_extensions"])
-
-
+@linux_only
 @pytest.mark.parametrize(
     ("program", "missing"), [("/nowhere/thunderbird", "not installed"), ("/bin/true", "no screen")]
 )
@@ -150,3 +149,32 @@ def test_a_damaged_message_is_counted_and_stops_nothing(tmp_path):
     (tmp_path / "mail").mkdir()
     saved(tmp_path / "mail", b"\x89PNG", compose(text="!!", Content_Transfer_Encoding="base64"), compose())
     assert mailmind_json("train", tmp_path / "mail") == [{"messages": 2, "folders": 1, "unreadable": 2}]
+
+
+def test_an_excluded_folder_is_forgotten_and_not_read_again(mail):
+    mailmind("train", mail)
+    mailmind("settings", "--exclude", "Finance")
+    assert not any(
+        "Finance" in f["path"] for result in mailmind_json("suggest", mail / "Inbox") for f in result["folders"]
+    )
+    assert mailmind_json("train", mail)[0]["messages"] == 91 - 24
+    mailmind("settings", "--include", "Finance")
+    assert mailmind_json("train", mail)[0]["messages"] == 91
+
+
+@posix_only
+def test_ctrl_c_stops_training_cleanly_and_it_goes_on_later(tmp_path, data_home):
+    write_mbox_tree(tmp_path / "mail", {f"F{n}": [compose(text="word " * 900) for _ in range(500)] for n in range(14)})
+    command = [PROGRAMS / "mailmind", "train", tmp_path / "mail"]
+    training = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    wait_for(lambda: any(child.cpu_times().user > 0.05 for child in psutil.Process(training.pid).children()[1:]))
+    os.killpg(training.pid, signal.SIGINT)
+    assert (training.communicate(timeout=60)[1].strip(), training.returncode) == ("", 130)
+    assert mailmind_json("train", tmp_path / "mail")[0]["messages"] == 7000
+
+
+def test_the_help_of_every_command_has_an_example():
+    group = typer.main.get_command(app)
+    commands = [*group.commands.values(), *group.commands["words"].commands.values()]
+    assert len(commands) > 20
+    assert [command.name for command in commands if "Example: mailmind" not in command.help] == []

@@ -29,6 +29,8 @@ def test_a_virtual_folder_is_no_destination():
         "Bin/Old",
         "Spam/Kept",
         "[Gmail]/Starred",
+        "[Gmail]/Important",
+        "[Google Mail]/Alle Nachrichten",
         "Archives/2024/2024-03",
     ],
 )

@@ -4,6 +4,7 @@ from mailmind.demo.profile import write_mbox_tree
 from mailmind.mail.mailbox import find_folders
 from mailmind.mail.message import parse_message
 from tests.support.mail import compose
+from tests.support.programs import posix_only
 
 MAIL = {
     "Bücher": [compose(text="One.\nFrom here on, two.\n>From a quote."), compose()],
@@ -38,8 +39,8 @@ def test_an_mbox_with_windows_line_ends(tmp_path):
 
 
 def test_an_unescaped_from_line_does_not_split_a_message(tmp_path):
-    (tmp_path / "A").write_bytes(b"From - x\n" + compose(text="One.\n\nFrom here on,\nit is two."))
-    assert [message.text for message in read(tmp_path)["A"]] == ["One.\n\nFrom here on,\nit is two."]
+    (tmp_path / "A").write_bytes(b"From - x\n" + compose(text="One.\n\nFrom here on,\nnote: it is two."))
+    assert [message.text for message in read(tmp_path)["A"]] == ["One.\n\nFrom here on,\nnote: it is two."]
 
 
 def test_a_message_that_thunderbird_has_not_yet_compacted_away_is_left_out(tmp_path):
@@ -49,6 +50,7 @@ def test_a_message_that_thunderbird_has_not_yet_compacted_away_is_left_out(tmp_p
     assert read(tmp_path)["Bücher"] == EXPECTED["Bücher"][1:]
 
 
+@posix_only
 def test_maildir_plus_plus(tmp_path):
     root = mailbox.Maildir(tmp_path / "mail")
     for path, raws in MAIL.items():
@@ -56,6 +58,8 @@ def test_maildir_plus_plus(tmp_path):
         for raw in raws:
             folder.add(raw)
     (tmp_path / "mail/.Bücher/tmp/half.eml").write_bytes(compose())
+    (tmp_path / "mail/.Bücher/cur/1.gone:2,ST").write_bytes(compose())
+    (tmp_path / "mail/.Bücher").rename(tmp_path / "mail/.B&APw-cher")
     assert read(tmp_path / "mail") == EXPECTED
 
 

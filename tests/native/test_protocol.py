@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from mailmind import __version__
 from mailmind.errors import Code
 from mailmind.native.framing import MAX_REQUEST, read_frame, write_frame
+from mailmind.native.requests import ACTIONS
 from tests.support.mail import compose
 from tests.support.programs import ROOT, Host, as_messages
 
@@ -30,8 +31,9 @@ def test_frames_come_back_as_written_and_a_cut_one_ends_the_stream(payloads, cut
 
 def test_the_examples_in_the_protocol_page_are_what_the_host_says():
     def shape(value):
-        """Probabilities and reasons differ with the ranker. All else must be as written."""
-        text = re.sub(r'"reason": "[^"]+"', '"reason": "some"', json.dumps(value))
+        """Probabilities, reasons, times and places differ from run to run. All else must be as written."""
+        text = re.sub(r'"(reason|directory)": "[^"]+"', r'"\1": "some"', json.dumps(value))
+        text = re.sub(r'(_since": )\d+', r"\g<1>1", re.sub(r"mailmind_[0-9a-f]{8}", "mailmind_key", text))
         return json.loads(text, parse_float=lambda _: "a probability")
 
     exchanges = re.findall(r"^→ (.*)\n← (.*)$", PROTOCOL_PAGE.read_text("utf-8"), re.MULTILINE)
@@ -44,6 +46,13 @@ def test_the_examples_in_the_protocol_page_are_what_the_host_says():
 
 def test_the_protocol_page_lists_every_error_code():
     assert re.findall(r"^\| `(\w+)` \|", PROTOCOL_PAGE.read_text("utf-8").split("## Errors")[1], re.M) == list(Code)
+
+
+def test_the_protocol_page_describes_every_action():
+    described = re.findall(
+        r"^(?:### |\| `)(\w+)(?:$|` \|)", PROTOCOL_PAGE.read_text("utf-8").split("## Errors")[0], re.M
+    )
+    assert sorted(described) == sorted(ACTIONS)
 
 
 def test_the_handshake_comes_first_and_checks_the_version():
@@ -74,10 +83,10 @@ def test_bad_requests_get_errors_and_the_host_lives_on():
         (request(action="suggest", raw="Subject: zanzibar €"), 7, "bad_request"),
         (request(action="suggest", raw="zanzibar"), 7, "not_mail"),
         (request(action="hello", protocol=1, profile="../up"), 7, "bad_request"),
-        (request(action="learn", folder="Inbox", messages=[]), 7, "unknown_folder"),
+        (request(action="learn", folder="Trash", messages=[]), 7, "unknown_folder"),
     ]
     with Host() as host:
-        host.greet("Inbox", "Work")
+        host.greet("Trash", "Work")
         for frame, request_id, code in cases:
             host.send_frame(frame)
             reply = host.receive()
@@ -89,7 +98,7 @@ def test_bad_requests_get_errors_and_the_host_lives_on():
 
 def test_a_bug_and_a_stray_print_reach_neither_the_port_nor_the_log_with_mail():
     script = """
-import mailmind.native.actions as actions, mailmind.native.main as main
+import mailmind.native.actions.suggesting as actions, mailmind.native.main as main
 def broken(raw):
     print("stray", flush=True)
     raise KeyError(raw)
@@ -112,15 +121,11 @@ def test_input_that_ends_within_a_frame_ends_the_host_quietly(rest):
     assert (host.process.returncode, host.leftover, host.log) == (0, b"", b"")
 
 
-def test_a_status_too_large_for_one_reply_comes_in_pages():
-    paths = [f"{'ü' * 300}/{number:04}" for number in range(2000)]
+def test_a_result_too_large_for_one_frame_comes_in_parts():
+    paths = [f"{'ü' * 300}\x01\\/{number:04}" for number in range(2000)]
     with Host() as host:
         host.greet(*paths)
-        found, offset = [], 0
-        while offset is not None:
-            page = host.ask("status", offset=offset)
-            found, offset = found + [folder["path"] for folder in page["folders"]], page["next"]
-    assert found == paths
+        assert [folder["path"] for folder in host.ask("status")["folders"]] == paths
 
 
 def test_a_suggestion_overtakes_learning(data_home):

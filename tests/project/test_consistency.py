@@ -4,7 +4,11 @@ import json
 import re
 
 from mailmind import __version__
-from mailmind.install.addon import EXTENSION, addon_id, host_manifest
+from mailmind.bundle import EXTENSION
+from mailmind.install.addon import addon_id, host_manifest
+from mailmind.people import weights
+from mailmind.people.classes import BUILT_IN
+from tests.support.programs import ROOT
 
 
 def test_the_addon_has_the_hosts_version_and_may_start_it():
@@ -12,8 +16,50 @@ def test_the_addon_has_the_hosts_version_and_may_start_it():
     assert host_manifest()["allowed_extensions"] == [addon_id()]
 
 
-def test_every_text_that_the_addon_asks_for_exists():
-    sources = "".join(f.read_text("utf-8") for f in EXTENSION.rglob("*") if f.suffix in (".js", ".html", ".json"))
-    asked = set(re.findall(r'(?:text\("|showNote\("|getMessage\("|data-text="|__MSG_)([a-zA-Z]+)', sources))
-    assert len(asked) > 20
-    assert asked <= json.loads((EXTENSION / "_locales/en/messages.json").read_bytes()).keys()
+def catalogue(language):
+    entries = json.loads((EXTENSION / "_locales" / language / "messages.json").read_bytes())
+    return {name: entry["message"] for name, entry in entries.items()}
+
+
+def sources():
+    files = [*EXTENSION.rglob("*.js"), *EXTENSION.rglob("*.html"), EXTENSION / "manifest.json"]
+    return "".join(file.read_text("utf-8") for file in [*files, *(ROOT / "host").rglob("*.py")])
+
+
+def test_every_text_that_is_asked_for_exists_and_every_text_is_used():
+    code, names = sources(), catalogue("en").keys()
+    asked = set(
+        re.findall(r'(?:\btext\("|showNote\("|getMessage\("|data-(?:text|label)="|__MSG_)([a-zA-Z]\w*?)(?:"|__)', code)
+    )
+    assert len(asked) > 100
+    assert asked <= names
+    # The others are put together, as in `page_${name}`.
+    assert [name for name in names if "_" not in name and not re.search(rf"(\b|_){name}(\b|_)", code)] == []
+
+
+def test_german_has_every_text_with_the_same_placeholders():
+    english, german = (
+        {name: set(re.findall(r"\$\d", text)) for name, text in catalogue(language).items()}
+        for language in ("en", "de")
+    )
+    assert english == german
+
+
+def test_every_class_and_sign_has_a_text():
+    wanted = {f"class_{id_.replace('-', '_')}" for id_ in BUILT_IN} | {f"sign_{name}" for name in weights._WEIGHTS}
+    assert wanted - catalogue("en").keys() == {"sign_always"}
+
+
+def test_every_permission_is_in_use():
+    uses = {
+        "accountsFolders": "folders.create(",
+        "accountsRead": "accounts.list(",
+        "messagesMove": ".move(",
+        "messagesRead": ".getRaw(",
+        "messagesTags": "tags.create(",
+        "messagesTagsList": "tags.list(",
+        "messagesUpdate": "messages.update(",
+        "nativeMessaging": "connectNative(",
+    }
+    permissions, code = json.loads((EXTENSION / "manifest.json").read_bytes())["permissions"], sources()
+    assert [name for name in permissions if uses.get(name, f"messenger.{name}.") not in code] == []

@@ -12,7 +12,8 @@ import pytest
 
 from mailmind import __version__
 from mailmind.demo.profile import write_mbox_tree
-from tests.support.programs import ROOT, Host, as_user, mailmind, mailmind_json
+from tests.support.programs import ROOT, Host, as_user, mailmind, mailmind_json, posix_only
+from tests.support.waiting import wait_for
 
 
 def run(*command, **options):
@@ -51,12 +52,8 @@ def from_git(repository, home):
     return into_environment(home, f"git+{repository.as_uri()}")
 
 
-def from_readme(repository, home):
-    run(sys.executable, repository / "run.py", "install", env=os.environ | {"HOME": str(home)})
-    return home / ".local/bin/mailmind"
-
-
-@pytest.mark.parametrize("install", [from_wheel, from_git, from_readme])
+@posix_only
+@pytest.mark.parametrize("install", [from_wheel, from_git])
 def test_it_trains_suggests_installs_and_writes_the_addon(install, repository, tmp_path, sample):
     home = tmp_path / "Zoë's home"
     home.mkdir()
@@ -79,3 +76,29 @@ def test_it_trains_suggests_installs_and_writes_the_addon(install, repository, t
         packed = {name: package.read(name) for name in package.namelist()}
     assert packed == {f.relative_to(source).as_posix(): f.read_bytes() for f in source.rglob("*") if f.is_file()}
     assert len(mailmind_json("demo", **options)) == 7
+
+
+def test_the_installer_installs_upgrades_and_uninstalls(repository, tmp_path, sample, monkeypatch):
+    home = tmp_path / "Zoë's home"
+    home.mkdir()
+    monkeypatch.delenv("MAILMIND_HOME")
+    environment = os.environ | as_user(home) | {"PATH": os.environ["PATH"], "PIP_NO_CACHE_DIR": "1"}
+    if sys.platform == "win32":
+        environment["LOCALAPPDATA"] = str(home)
+        installer = ["powershell", "-ExecutionPolicy", "Bypass", "-File", repository / "installers/install.ps1"]
+        program = home / "mailmind-program/Scripts/mailmind.exe"
+    else:
+        installer, program = ["sh", repository / "installers/install.sh"], home / ".local/bin/mailmind"
+    options = {"program": program, "env": as_user(home)}
+    assert b"The host answers" in run(*installer, env=environment)
+    write_mbox_tree(tmp_path / "mail", sample)
+    mailmind("train", tmp_path / "mail", **options)
+
+    version = repository / "host/mailmind/__init__.py"
+    version.write_text(version.read_text().replace(__version__, "99.0"))
+    run(*installer, env=environment)
+    assert "99.0" in mailmind("--version", **options).stdout
+    assert mailmind_json("suggest", tmp_path / "mail/Inbox", **options)[0]["folders"][0]["path"] == "Travel"
+
+    mailmind("uninstall", "--data", **options)
+    wait_for(lambda: not any(path.is_file() or "mailmind" in path.name for path in home.rglob("*")))

@@ -1,19 +1,23 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
-from mailmind.mail.features import Kind, extract_features, term
+from mailmind.mail.features import extract_features
 from mailmind.mail.message import parse_message
-from mailmind.store.records import Mail, unpack_record
+from mailmind.store.records import Mail
+from mailmind.training import mail_from_disk
 from tests.support.mail import Mailbox, compose
-from tests.support.programs import Host, as_messages
+from tests.support.programs import Host, as_messages, posix_only
+from tests.support.stores import files_with
 
 ASKED = compose("kim@club.example", "Mooring")
 
@@ -31,7 +35,7 @@ def directory(tmp_path):
 def suggestions(directory):
     with closing(Assistant(directory)) as assistant:
         assistant.settle()
-        return assistant.suggest(parse_message(ASKED), 5).suggestions
+        return assistant.filing.suggest(parse_message(ASKED), 5).suggestions
 
 
 def refusal(directory):
@@ -40,6 +44,7 @@ def refusal(directory):
     return caught.value
 
 
+@posix_only
 def test_files_are_private(directory):
     with closing(Assistant(directory)):
         modes = {path.name: path.stat().st_mode & 0o077 for path in [directory, *directory.iterdir()]}
@@ -60,9 +65,9 @@ def test_a_damaged_snapshot_is_rebuilt_from_the_records(directory, damage):
 @pytest.mark.parametrize("name", ["characters", "binary+two-layers+subnets"])
 def test_a_snapshot_restores_the_model_without_being_written_again(directory, name):
     with closing(Assistant(directory)) as assistant:
-        assistant.set_network_design(Design.named(name))
+        assistant.settings.change(lambda settings: replace(settings, network=Design.named(name)))
         assistant.settle()
-        before = assistant.suggest(parse_message(ASKED), 5).suggestions
+        before = assistant.filing.suggest(parse_message(ASKED), 5).suggestions
     inode = (directory / "folders.snapshot").stat().st_ino
     assert suggestions(directory) == before
     assert (directory / "folders.snapshot").stat().st_ino == inode
@@ -86,13 +91,12 @@ def test_a_newer_store_is_refused_untouched(directory):
     assert {file: file.read_bytes() for file in directory.iterdir()} == before
 
 
-@pytest.mark.parametrize(("name", "code"), [("mail.sqlite", Code.STORE_FAILED), ("settings.json", Code.BAD_SETTINGS)])
-def test_a_damaged_file_is_named_and_not_overwritten(directory, name, code):
-    (directory / name).write_bytes(b"garbage" * 999)
-    error = refusal(directory)
-    assert error.code == code
-    assert name in str(error)
-    assert (directory / name).read_bytes() == b"garbage" * 999
+@pytest.mark.parametrize("name", ["settings.json", "people.json", "words.json"])
+def test_a_typed_file_that_is_damaged_or_newer_is_named_and_not_overwritten(directory, name):
+    for content, code in ((b"garbage", Code.BAD_SETTINGS), (b'{"format": 2}', Code.STORE_TOO_NEW)):
+        (directory / name).write_bytes(content)
+        error = refusal(directory)
+        assert (error.code, name in str(error), (directory / name).read_bytes()) == (code, True, content)
 
 
 def test_a_killed_host_loses_nothing_that_it_acknowledged():
@@ -121,35 +125,82 @@ def test_profiles_do_not_share_what_they_learn():
 
 def test_a_stand_in_is_replaced_wherever_the_message_has_gone_meanwhile():
     assistant = Assistant(None)
-    assistant.set_folders([Folder("A", "A"), Folder("B", "B")])
+    assistant.filing.set_folders([Folder("A", "A"), Folder("B", "B")])
     stand_in = Mail("key", b"From: kim@club.example\n\n", provisional=True)
-    assert assistant.learn("A", [stand_in]).wanted == [0]
-    assistant.learn("B", [stand_in])
-    assistant.forget("A", ["key"])
-    assistant.learn(None, [Mail("key", compose("kim@club.example", "Mooring")), Mail("deleted", compose())])
-    assert [(s.path, s.messages, s.provisional) for s in assistant.status()] == [("A", 0, 0), ("B", 1, 0)]
-    assert assistant.learn("B", [stand_in]).wanted == []
-    assert assistant.suggest(parse_message(compose(subject="Mooring")), 1).suggestions[0].folder.path == "B"
+    assert assistant.filing.learn("A", [stand_in]).wanted == [0]
+    assistant.filing.learn("B", [stand_in])
+    assistant.filing.forget("A", ["key"])
+    assistant.filing.learn(None, [Mail("key", compose("kim@club.example", "Mooring")), Mail("deleted", compose())])
+    assert [(s.path, s.messages, s.provisional) for s in assistant.filing.store.status()] == [("A", 0, 0), ("B", 1, 0)]
+    assert assistant.filing.learn("B", [stand_in]).wanted == []
+    assert assistant.filing.suggest(parse_message(compose(subject="Mooring")), 1).suggestions[0].folder.path == "B"
 
 
-def test_a_forgotten_messages_words_leave_the_disk(directory):
-    raw, trace = compose(subject="zanzibar"), term(Kind.TOPIC, "zanzibar").to_bytes(4, "little")
-    for change, expected in (("learn", True), ("forget", False)):
-        with closing(Assistant(directory)) as assistant:
-            getattr(assistant, change)("Other", [Mail("key", raw)] if change == "learn" else ["key"])
-        assert any(trace in file.read_bytes() for file in directory.iterdir()) == expected
+def test_the_words_of_deleted_and_excluded_mail_leave_the_disk_while_the_store_is_open(directory):
+    with closing(Assistant(directory)) as assistant:
+        for folder, word in (("Other", "narwhal"), ("Boats", "axolotl")):
+            assistant.filing.learn(folder, [Mail(word, compose(f"{word}@sea.example", word, word))])
+        assistant.settle(rebuild=True)
+        assert {"mail.sqlite", "folders.snapshot"} <= {*files_with("narwhal", directory)}
+        assistant.filing.forget("Other", ["narwhal"])
+        assistant.settle()
+        assert files_with("narwhal", directory) == []
+        assert files_with("axolotl", directory)
+        assistant.settings.change(lambda settings: replace(settings, excluded=("Boats",)))
+        assistant.filing.drop_excluded()
+        assistant.settle()
+        assert files_with("axolotl", directory) == []
+
+
+def test_one_of_two_copies_can_leave_a_folder():
+    mailbox, raw = Mailbox(), compose()
+    mailbox.file("A", raw)
+    mailbox.filing.keep_only("A", [mail_from_disk(raw).key] * 2)
+    counts = []
+    for _ in range(2):
+        mailbox.unfile("A", raw)
+        counts += [status.messages for status in mailbox.filing.store.status()]
+    assert counts == [1, 0]
+
+
+def test_a_renamed_folder_keeps_its_settings_and_an_unlisted_account_its_mail():
+    assistant = Assistant(None)
+    assistant.settings.change(lambda s: replace(s, automatic={"a/A": 1}, folder_classes={"a/A": "Friend"}))
+    assistant.filing.set_folders([Folder("a/A", "A", "a")])
+    assistant.filing.learn("a/A", [Mail("key", compose())])
+    assistant.filing.set_folders([Folder("a/B", "B", "a")], {"a/A": "a/B"})
+    assistant.filing.set_folders([], unlisted_accounts=["a"])
+    assert [(s.key, s.messages) for s in assistant.filing.store.status()] == [("a/B", 1)]
+    assert [*assistant.settings.value.automatic, *assistant.settings.value.folder_classes] == ["a/B", "a/B"]
+
+
+def test_a_message_is_given_up_after_three_failures_until_retraining():
+    assistant = Assistant(None)
+    filing, stand_in = assistant.filing, Mail("key", b"From: kim@club.example\n\n", provisional=True)
+    filing.set_folders([Folder("A", "A")])
+    for _ in range(3):
+        assert filing.learn("A", [stand_in]).wanted == [0]
+        filing.store.count_failures(["key"], 1)
+    assert (filing.learn("A", [stand_in]).wanted, filing.store.status()[0].skipped) == ([], 1)
+    filing.store.forgive_failures([filing.folder_id("A")])
+    assert filing.learn("A", [stand_in]).wanted == [0]
 
 
 def test_a_store_of_format_1_still_opens_whole(tmp_path):
     """The fixture is never regenerated. It also fails if the way that terms are hashed changes."""
     source = Path(__file__).with_name("format-1")
-    shutil.copy(source / "settings.json", tmp_path)
+    for file in source.glob("*.json"):
+        shutil.copy(file, tmp_path)
     with closing(sqlite3.connect(tmp_path / "mail.sqlite")) as database:
         database.executescript((source / "mail.sql").read_text("utf-8"))
-        (record,) = database.execute("SELECT record FROM messages WHERE key = 'letter'").fetchone()
     letter = parse_message((source / "letter.eml").read_bytes())
-    assert unpack_record(record).terms.tolist() == extract_features([letter])[0].terms.tolist()
     with closing(Assistant(tmp_path)) as assistant:
-        assert [(s.path, s.messages, s.provisional) for s in assistant.status()] == [("Bücher", 1, 0), ("Other", 1, 1)]
-        assert assistant.network_design == Design("binary", two_layers=True)
-        assert assistant.suggest(letter, 1).suggestions[0].folder.path == "Bücher"
+        np.testing.assert_equal(assistant.filing.store.features("letter"), extract_features([letter])[0])
+        statuses = assistant.filing.store.status()
+        assert [(s.path, s.messages, s.provisional) for s in statuses] == [("Bücher", 1, 0), ("Inbox", 1, 1)]
+        assert assistant.settings.value.network == Design("binary", two_layers=True)
+        assert assistant.filing.suggest(letter, 1).suggestions[0].folder.path == "Bücher"
+        assert assistant.people.describe(letter.sender).label == "Bookseller"
+        assert assistant.tagging.tags()["Family"].key == (source / "family-tag").read_text().strip()
+        assert {s.label: s.counts for s in assistant.words.look_up("folio")}["Bookseller"] == (9, 0)
+        assert [(move.key, move.state) for move in assistant.journal.moves(0, 9)] == [("waiting", "undone")]

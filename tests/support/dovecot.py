@@ -71,7 +71,7 @@ class Dovecot:
         file.write_text(_CONFIGURATION.format(directory=self._directory, user=user, group=group, port=self.port))
         self._process = subprocess.Popen(["/usr/sbin/dovecot", "-F", "-c", file])
         wait_for(lambda: is_listening(self.port))
-        self.client = imaplib.IMAP4("127.0.0.1", self.port)
+        self.client = imaplib.IMAP4("127.0.0.1", self.port, timeout=30)
         self.client.login("me", "secret")
         return self
 
@@ -82,6 +82,7 @@ class Dovecot:
         shutil.rmtree(self._directory, ignore_errors=True)
 
     def deliver(self, folder, messages, flags=None):
+        folder = f'"{folder}"'
         self.client.create(folder)
         self.client.subscribe(folder)
         for raw in messages:
@@ -91,17 +92,20 @@ class Dovecot:
         self.client.select(folder, readonly=True)
         return len(self.client.search(None, criterion)[1][0].split())
 
-    def flags(self, folder, message_id):
+    def keywords(self, folder, message_id):
         self.client.select(folder, readonly=True)
         (number,) = self.client.search(None, "HEADER", "Message-ID", message_id)[1][0].split()
-        return {flag.decode() for flag in imaplib.ParseFlags(self.client.fetch(number, "FLAGS")[1][0])}
+        flags = map(bytes.decode, imaplib.ParseFlags(self.client.fetch(number, "FLAGS")[1][0]))
+        return {flag for flag in flags if not flag.startswith("\\")}
 
     def messages(self, folder):
         """The Message-ID of each, by its UID."""
         self.client.select(folder, readonly=True)
         _, parts = self.client.uid("FETCH", "1:*", "(FLAGS BODY.PEEK[HEADER.FIELDS (Message-ID)])")
         found = (part for part in parts if isinstance(part, tuple) and b"\\Deleted" not in part[0])
-        return {re.search(rb"UID (\d+)", head)[1].decode(): re.search(rb"<(.*)>", body)[1].decode() for head, body in found}
+        return {
+            re.search(rb"UID (\d+)", head)[1].decode(): re.search(rb"<(.*)>", body)[1].decode() for head, body in found
+        }
 
     def move(self, folder, uid, destination=None):
         """As another client would. With no destination, it is deleted for good."""

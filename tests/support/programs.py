@@ -8,8 +8,12 @@ import sys
 import zlib
 from pathlib import Path
 
+import pytest
+
 PROGRAMS = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, modes or names that Windows lacks")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it names Linux's directories")
 
 
 def mailmind(*arguments, status=0, program=PROGRAMS / "mailmind", **options):
@@ -25,7 +29,11 @@ def mailmind_json(*arguments, **options):
 
 def as_user(home):
     """The environment of someone whose home this is."""
-    return {"HOME": str(home), "PATH": os.defpath, "LANG": "C.UTF-8"}
+    return {"HOME": str(home), "PATH": os.defpath, "LANG": "C.UTF-8"} | (
+        {"USERPROFILE": str(home), "MAILMIND_HOME": str(home / "data"), "SYSTEMROOT": os.environ["SYSTEMROOT"]}
+        if sys.platform == "win32"
+        else {}
+    )
 
 
 class Host:
@@ -33,7 +41,7 @@ class Host:
 
     def __init__(self, command=(PROGRAMS / "mailmind-host",)):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        self._last_id = 0
+        self._last_id, self._parts = 0, []
 
     def __enter__(self):
         return self
@@ -56,7 +64,13 @@ class Host:
     def receive(self):
         (length,) = struct.unpack("=I", self.process.stdout.read(4))
         assert length <= 1 << 20
-        return json.loads(self.process.stdout.read(length))
+        reply = json.loads(self.process.stdout.read(length))
+        if "part" in reply:
+            self._parts.append(reply.pop("part"))
+            if not reply.pop("last"):
+                return self.receive()
+            reply["result"], self._parts = json.loads("".join(self._parts)), []
+        return reply
 
     def exchange(self, action, **fields):
         sent, reply = self.send(action, **fields), self.receive()

@@ -140,7 +140,11 @@ class Thunderbird:
             """const folder = folderAt(...args);
             await new Promise(done => {
                 const listener = {OnStartRunningUrl() {}, OnStopRunningUrl: done};
-                if (folder instanceof Ci.nsIMsgImapMailFolder) return folder.updateFolderWithListener(null, listener);
+                if (folder instanceof Ci.nsIMsgImapMailFolder) {
+                    // The listener is not called if an update is under way already.
+                    sleep(3000).then(done);
+                    return folder.updateFolderWithListener(null, listener);
+                }
                 try { folder.msgDatabase; done(); }
                 catch { folder.QueryInterface(Ci.nsIMsgLocalMailFolder).parseFolder(null, listener); }
             });""",
@@ -164,6 +168,25 @@ class Thunderbird:
             await (await AddonManager.getAddonByID(`thunderbird-compact-${args[0]}@mozilla.org`)).enable();
             await sleep(500);"""
         self.chrome(script, name)
+
+    def answer_file_dialogs(self, file):
+        """From now on, each one that would open or save chooses this file."""
+        script = """const file = Cc["@mozilla.org/file/local;1"].createInstance(Ci.nsIFile);
+            file.initWithPath(args[0]);
+            const picker = () => ({
+                QueryInterface: ChromeUtils.generateQI(["nsIFilePicker"]),
+                init(context, _, mode) { this.mode = mode; },
+                appendFilter() {}, appendFilters() {}, appendRawFilter() {},
+                file, fileURL: Services.io.newFileURI(file),
+                async open(callback) {
+                    this.domFileOrDirectory = file.exists() ? await File.createFromNsIFile(file) : null;
+                    callback.done(Ci.nsIFilePicker.returnOK);
+                },
+            });
+            Components.manager.QueryInterface(Ci.nsIComponentRegistrar).registerFactory(
+                Services.uuid.generateUUID(), "", "@mozilla.org/filepicker;1",
+                {createInstance: id => picker().QueryInterface(id)});"""
+        self.chrome(script, str(file))
 
     def hosts(self):
         started = (p for p in psutil.Process(self._process.pid).children(recursive=True))

@@ -119,6 +119,8 @@ class Relationships:
         main, *others = mail.addresses
         counts = (mail.received_count, mail.sent_count)
         label, user_is, tag = name(found.label), name(found.user_is), found.tag and name(found.tag)
+        # The user is nothing to a program.
+        user_is = "" if found.label == "Automated" else user_is
         return Person(
             main, others, mail.name, *counts, label, found.probability, user_is, confirmed, tag, found.evidence
         )

@@ -16,6 +16,8 @@ def demo(as_json: AsJson = False) -> None:
     """Open Thunderbird with MailMind on an invented mailbox. Your own mail and settings are not touched.
 
     With --json, or with no Thunderbird or screen, it only prints the suggestions.
+
+    Example: mailmind demo --json
     """
     from mailmind.demo import launch, profile, sample
 

@@ -12,7 +12,7 @@ from mailmind.cli import words
 from mailmind.cli.data import erase, export, import_
 from mailmind.cli.demo import demo
 from mailmind.cli.evaluate import evaluate
-from mailmind.cli.install import addon, install
+from mailmind.cli.install import addon, doctor, install, uninstall
 from mailmind.cli.output import say, warn
 from mailmind.cli.people import classes, confirm, join, people
 from mailmind.cli.settings import settings
@@ -23,7 +23,7 @@ from mailmind.errors import MailMindError
 # Typer's own tracebacks would print local variables, and so mail.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(install, addon, demo),
+    *(install, uninstall, doctor, addon, demo),
     *(train, suggest, explain, evaluate),
     *(people, confirm, join, classes),
     *(settings, export, import_, erase),

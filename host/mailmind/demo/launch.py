@@ -1,7 +1,6 @@
 """Starts Thunderbird on the demo's profile."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,9 +8,8 @@ from pathlib import Path
 from mailmind.demo.profile import ENVIRONMENT
 from mailmind.install.addon import add_to_profile
 from mailmind.install.host import manifest_file, register_host
-from mailmind.install.thunderbird import find_thunderbird
+from mailmind.install.thunderbird import OLDEST, find_thunderbird, major_version, sandbox
 
-_OLDEST_THUNDERBIRD = 140
 _GUIDE = Path(__file__).with_name("guide")
 # Elsewhere, Thunderbird does not find hosts through HOME, and the demo will not change the real registration.
 _HOME_DECIDES = sys.platform not in ("darwin", "win32")
@@ -20,21 +18,16 @@ _HOME_DECIDES = sys.platform not in ("darwin", "win32")
 def whats_missing() -> str | None:
     program = find_thunderbird()
     if not program:
-        return (
-            f"It is not installed. Install Thunderbird {_OLDEST_THUNDERBIRD} or later, or set THUNDERBIRD to its path."
-        )
+        return f"It is not installed. Install Thunderbird {OLDEST} or later, or set THUNDERBIRD to its path."
     if not _HOME_DECIDES:
         registered = manifest_file(Path.home()).exists()
         return None if registered else "On this system the demo needs the host registered. Run `mailmind install`."
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return "There is no screen. Run the demo in a desktop session."
-    if Path(program).resolve().name == "snap" or (
-        program == "/usr/bin/thunderbird" and Path("/snap/thunderbird").exists()
-    ):
-        return "Its Snap package cannot see a throwaway profile. Set THUNDERBIRD to another copy."
-    told = subprocess.run([program, "--version"], capture_output=True, text=True, errors="replace").stdout
-    if (version := re.search(r"(\d+)\.\d", told)) and int(version[1]) < _OLDEST_THUNDERBIRD:
-        return f"It is version {version[1]}. Upgrade it to {_OLDEST_THUNDERBIRD} or later."
+    if kind := sandbox(program, Path.home()):
+        return f"Its {kind} package cannot see a throwaway profile. Set THUNDERBIRD to another copy."
+    if (version := major_version(program)) and version < OLDEST:
+        return f"It is version {version}. Upgrade it to {OLDEST} or later."
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from mailmind.bundle import BUNDLE, EXTENSION
 from mailmind.files import replacing
+from mailmind.store.locations import data_directory
 
 
 def host_manifest() -> dict[str, Any]:
@@ -28,8 +29,17 @@ def write_addon(file: Path, source: Path = EXTENSION) -> None:
                 package.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
+def spare_package() -> Path:
+    """For installing by hand in another profile."""
+    return data_directory() / "mailmind.xpi"
+
+
+def package_in(profile: Path, source: Path = EXTENSION) -> Path:
+    return profile / "extensions" / f"{addon_id(source)}.xpi"
+
+
 def add_to_profile(profile: Path, source: Path = EXTENSION) -> Path:
-    package = profile / "extensions" / f"{addon_id(source)}.xpi"
+    package = package_in(profile, source)
     package.parent.mkdir(exist_ok=True)
     write_addon(package, source)
     return package

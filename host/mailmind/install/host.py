@@ -3,17 +3,18 @@
 import importlib.metadata
 import io
 import json
+import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
 from mailmind.install.addon import host_manifest
-from mailmind.native.framing import read_frame, write_frame
-from mailmind.native.protocol import PROTOCOL_VERSION
+from mailmind.native.framing import PROTOCOL_VERSION, read_frame, write_frame
 from mailmind.store.locations import data_directory
 
-_REINSTALL = "Install MailMind again, with `python3 run.py install` in its source folder."
+REINSTALL = "Run MailMind's installer again, or reinstall it with pipx or uv and run `mailmind install`."
 
 
 def host_program() -> Path:
@@ -21,7 +22,7 @@ def host_program() -> Path:
     for file in importlib.metadata.files("mailmind") or ():
         if file.name in ("mailmind-host", "mailmind-host.exe"):
             return Path(str(file.locate())).resolve()
-    raise MailMindError(Code.INSTALL_FAILED, f"The program mailmind-host is missing. {_REINSTALL}")
+    raise MailMindError(Code.INSTALL_FAILED, f"The program mailmind-host is missing. {REINSTALL}")
 
 
 def manifest_file(home: Path) -> Path:
@@ -42,21 +43,58 @@ def register_host(home: Path) -> Path:
     if sys.platform == "win32":
         import winreg
 
-        key = rf"Software\Mozilla\NativeMessagingHosts\{manifest['name']}"
-        winreg.SetValue(winreg.HKEY_CURRENT_USER, key, winreg.REG_SZ, str(file))
+        winreg.SetValue(winreg.HKEY_CURRENT_USER, _registry_key(), winreg.REG_SZ, str(file))
     return file
 
 
-def check_host() -> None:
-    """Start the host as Thunderbird would, and shake hands."""
+def registered_manifest(home: Path) -> Path:
+    """The file that Thunderbird would read."""
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            return Path(winreg.QueryValue(winreg.HKEY_CURRENT_USER, _registry_key()))
+        except OSError:
+            return Path("HKEY_CURRENT_USER", _registry_key())
+    return manifest_file(home)
+
+
+def unregister_host(home: Path) -> Path:
+    """Returns the manifest, which is left to delete."""
+    if sys.platform == "win32":
+        import winreg
+
+        with suppress(FileNotFoundError):
+            winreg.DeleteKey(winreg.HKEY_CURRENT_USER, _registry_key())
+    return manifest_file(home)
+
+
+def shake_hands(program: Path) -> str:
+    """Starts the host as Thunderbird would, from a desktop with a bare PATH. Returns the host's version."""
     request = io.BytesIO()
     write_frame(request, json.dumps({"id": 1, "action": "hello", "protocol": PROTOCOL_VERSION}).encode())
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL_ENV"))}
     try:
-        ended = subprocess.run([host_program()], input=request.getvalue(), capture_output=True, timeout=60)
+        ended = subprocess.run(
+            [program],
+            input=request.getvalue(),
+            capture_output=True,
+            timeout=30,
+            cwd=program.parent,
+            env=environment | {"PATH": os.defpath},
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = str(error)
     else:
-        if "result" in json.loads(read_frame(io.BytesIO(ended.stdout)) or "{}"):
-            return
-        cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no answer"
-    raise MailMindError(Code.INSTALL_FAILED, f"The host does not start: {cause}. {_REINSTALL}")
+        cause = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        with suppress(MailMindError, ValueError, TypeError, KeyError):
+            reply = json.loads(read_frame(io.BytesIO(ended.stdout)) or b"")
+            if "result" in reply:
+                return str(reply["version"])
+            cause = f"it is version {reply['version']}, and speaks another protocol"
+        cause = cause or ("it prints text that is no answer" if ended.stdout else "it ends without an answer")
+    raise MailMindError(Code.INSTALL_FAILED, f"The host does not work: {cause.rstrip('.')}. {REINSTALL}")
+
+
+def _registry_key() -> str:
+    return rf"Software\Mozilla\NativeMessagingHosts\{host_manifest()['name']}"

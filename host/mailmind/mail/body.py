@@ -15,11 +15,14 @@ _FLOWED = re.compile(r'format\s*=\s*"?flowed')
 _DELETE_SPACE = re.compile(r'delsp\s*=\s*"?yes')
 _NAMES_CHARSET = re.compile(r'charset\s*=\s*"?(?!us-ascii)\w')
 
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
 # The parser reads undeclared headers as UTF-8 or else Windows-1252, but undeclared bodies only as the second.
-codecs.register_error(
-    "windows-1252",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
-)
+codecs.register_error("windows-1252", _as_windows_1252)
 
 
 def body_text(raw: bytes, mail: PyLazyMail) -> str:

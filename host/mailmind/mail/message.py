@@ -118,7 +118,8 @@ def _text(raw: bytes, mail: PyLazyMail, forwards: int) -> str:
     for part in [part for part in mail.attachments if part.mimetype == "message/rfc822"][:forwards]:
         with suppress(ParseError, MailMindError):
             inner = parse_message(part.content, forwards - 1)
-            text += f"\n\n-------- Forwarded Message --------\nSubject: {inner.subject}\nFrom: {inner.sender}\n\n{inner.text}"
+            head = f"-------- Forwarded Message --------\nSubject: {inner.subject}\nFrom: {inner.sender}"
+            text += f"\n\n{head}\n\n{inner.text}"
     return text.strip()
 
 

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from mailmind.errors import Code, MailMindError
 
+PROTOCOL_VERSION = 1
 MAX_REQUEST = 64 * 1024 * 1024
 MAX_REPLY = 1024 * 1024  # one byte more, and Thunderbird closes the port
 

@@ -5,7 +5,7 @@ import sys
 
 
 def main() -> None:
-    if sys.stdin.isatty():
+    if not sys.stdin or sys.stdin.isatty():
         sys.exit("Thunderbird starts this program by itself. To connect the two, run `mailmind install`.")
     # One stray print would close the port, so frames get a private descriptor and all else goes to stderr.
     replies = os.fdopen(os.dup(1), "wb")

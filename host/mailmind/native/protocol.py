@@ -13,7 +13,6 @@ from mailmind.errors import MailMindError
 from mailmind.native.framing import MAX_REPLY
 from mailmind.store.records import Mail
 
-PROTOCOL_VERSION = 1
 MAX_BATCH = 1000
 # Written as a JSON string, a character takes at most six bytes.
 _PART = MAX_REPLY // 7

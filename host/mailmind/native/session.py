@@ -8,7 +8,7 @@ from mailmind import __version__, wording
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.mail.message import MAX_BYTES
-from mailmind.native import protocol
+from mailmind.native import framing, protocol
 from mailmind.store.erasing import erase_stores
 from mailmind.store.locations import profile_store
 
@@ -36,14 +36,14 @@ class Session:
         return self._assistant
 
     def hello(self, request: Hello) -> object:
-        if request.protocol != protocol.PROTOCOL_VERSION:
+        if request.protocol != framing.PROTOCOL_VERSION:
             raise MailMindError(
                 Code.PROTOCOL_MISMATCH,
                 f"The add-on speaks protocol {request.protocol}, but MailMind {__version__} speaks "
-                f"{protocol.PROTOCOL_VERSION}. Run `mailmind install` and restart Thunderbird.",
+                f"{framing.PROTOCOL_VERSION}. Run `mailmind install` and restart Thunderbird.",
             )
         wording.use_language(request.language)
-        welcome: dict[str, object] = {"protocol": protocol.PROTOCOL_VERSION, "max_message_bytes": MAX_BYTES}
+        welcome: dict[str, object] = {"protocol": framing.PROTOCOL_VERSION, "max_message_bytes": MAX_BYTES}
         if request.profile:
             if self._assistant:
                 raise MailMindError(Code.BAD_REQUEST, "A profile is already open. Use one connection for each.")

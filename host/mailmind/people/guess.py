@@ -14,6 +14,7 @@ from mailmind.wording import text
 
 # A wrong "Friend" on opposing counsel is worse than no tag, and a wrong "Business" is harmless.
 _TAG_FROM = {"Colleague": 0.7, "Business": 0.6, "Friend": 0.7, "Family": 0.75, "Automated": 0.7}
+_FRIENDLY = 0.25
 _PROPOSE_FROM = 0.6
 # Guesses, in logarithms of odds: a group's own class is the answer unless the words say more, and among relatives
 # the closest write most.
@@ -56,7 +57,9 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, known: str | None 
     label, within = _narrowest(classes, group, scores)
     # Strangers on a discussion list are nothing to the user, whatever their tone.
     stranger = not signs.is_acquainted() and (group in ("Friend", "Family") or (group == "Business" and values["list"]))
-    tag = group if shares[group] >= _TAG_FROM.get(group, 1) and not stranger else None
+    # A private address that the user writes to is as likely a plumber's, unless something sounds like friendship.
+    unproven = group == "Friend" and max(values["tone_Friend"], values["folder_Friend"]) < _FRIENDLY
+    tag = group if shares[group] >= _TAG_FROM.get(group, 1) and not (stranger or unproven) else None
     gains = points[:, GROUPS.index(group)] - points.mean(axis=1) if group in GROUPS else np.zeros(len(values))
     telling = sorted((-gain, name) for name, gain in zip(values, gains.tolist(), strict=True) if gain > _TELLING)
     evidence = [text(f"sign_{name}") for _, name in telling if name != "always" and values[name] > 0][:_REASONS]

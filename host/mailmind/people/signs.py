@@ -36,7 +36,7 @@ def _has_surname(address_words: set[str], surname: str) -> bool:
 
 
 def is_provider(address: str) -> bool:
-    return split_address(address).domain in listed("providers")
+    return not listed("providers").isdisjoint((split_address(address).domain, organization(address)))
 
 
 class User:

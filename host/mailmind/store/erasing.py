@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from mailmind.store.failures import explaining_failures, in_use
-from mailmind.store.locations import command_line_store, stores
+from mailmind.store.locations import existing_stores, stores
 from mailmind.store.lock import Lock
 
 
@@ -27,7 +27,7 @@ def erase_stores(directories: Sequence[Path]) -> None:
 
 def erase_everything() -> int:
     """Returns the number of stores. MAILMIND_HOME may name a directory with other things in it, so those stay."""
-    found = [*stores().glob("profile-*"), *stores().glob(command_line_store().name)]
+    found = existing_stores()
     erase_stores(found)
     with suppress(OSError):
         stores().rmdir()

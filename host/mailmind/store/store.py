@@ -206,7 +206,9 @@ def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
 
 def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     """Remove filings, and all that is kept of messages that are then in no folder."""
-    removed = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder, teaches", [parameter]).fetchall()
+    removed = db.execute(
+        f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder, teaches", [parameter]
+    ).fetchall()
     db.executemany(
         "UPDATE moves SET has_left = 1 WHERE key = (SELECT key FROM messages WHERE id = ?) AND folder = ?",
         [row[1:3] for row in removed],

@@ -1,0 +1,142 @@
+import json
+import time
+
+from tests.support.living import LivingMailbox
+from tests.support.mail import compose, message_id, now
+from tests.support.programs import PROGRAMS
+from tests.support.stores import files_with
+from tests.support.thunderbird import IMAP, LOCAL
+from tests.support.waiting import wait_for
+
+
+def spy_on(thunderbird):
+    """Returns a function that gives the requests so far."""
+    traffic = thunderbird.home / "traffic"
+    thunderbird.replace_host(f'tee -a "{traffic}" | "{PROGRAMS}/mailmind-host"')
+
+    def requests():
+        data, found = traffic.read_bytes(), []
+        while data and (length := int.from_bytes(data[:4], "little")) <= len(data) - 4:
+            found.append(json.loads(data[4 : 4 + length]))
+            data = data[4 + length :]
+        return found
+
+    return requests
+
+
+def taught(requests, provisional):
+    return [
+        m
+        for r in requests()
+        if r["action"] == "learn"
+        for m in r["messages"]
+        if m.get("provisional", False) == provisional
+    ]
+
+
+def test_after_mixed_operations_the_store_equals_a_fresh_one(tmp_path, screen, dovecot):
+    LivingMailbox(tmp_path / "home", screen, dovecot, seed=1).run(25)
+
+
+def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(install):
+    def folder(name):
+        return [compose(f"p{n % 50}@{name}.example", f"Item {n}", Date=now(1100 - n)) for n in range(1100)]
+
+    thunderbird, user = install({"Inbox": [compose()], "A": folder("a"), "B": folder("b")})
+    requests = spy_on(thunderbird)
+    badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
+    with thunderbird:
+        user.wait_to_see("of 2,20", "#progress")
+        wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
+        user.open_dashboard()
+        wait_for(lambda: taught(requests, False))
+        user.click("tab", "#pause")
+        user.wait_to_see("is paused")
+    with thunderbird:
+        user.open_dashboard()
+        user.wait_to_see("Resume learning")
+        assert len(taught(requests, False)) < 2201
+        user.click("tab", "#pause")
+        user.wait_until_learned({"A": 1100, "B": 1100}, 90)
+        wait_for(lambda: not thunderbird.chrome(badge))
+    read = [message["key"] for message in taught(requests, False)]
+    assert len(read) == len(set(read)) == 2201
+    ages = [(time.time() - float(key.split()[0])) / 86_400 for key in read]
+    assert max(ages[:40]) < 30
+    listed = [message["key"] for message in taught(requests, True)]
+    assert {key.rpartition("@")[2] for key in listed[:20]} == {"a.example", "b.example"}
+
+    before = len(listed)
+    with thunderbird:
+        user.open_dashboard()
+        wait_for(
+            lambda: [r["action"] for r in requests() if r["action"] in ("hello", "settle")][-2:] == ["hello", "settle"]
+        )
+    assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 2201)
+
+
+def test_excluded_deleted_and_encrypted_mail_leaves_no_trace_and_erasing_leaves_nothing(install):
+    armour = "-----BEGIN PGP MESSAGE-----\n\nquokka\n-----END PGP MESSAGE-----"
+    doomed = compose("narwhal@sea.example", "narwhal", "narwhal")
+    mailbox = {"Inbox": [compose(text=armour)], "Kept": [doomed, compose(text="walrus")]}
+    thunderbird, user = install(mailbox | {"Private/Health": [compose("axolotl@pond.example", "axolotl", "axolotl")]})
+    data = thunderbird.home / ".local/share/mailmind/stores"
+    requests = spy_on(thunderbird)
+    with thunderbird:
+        user.wait_until_learned({"Kept": 2, "Private/Health": 1})
+        assert all(files_with(word, data) for word in ("narwhal", "axolotl"))
+        user.open_dashboard("folders")
+        private = f".folder-row[data-key='{LOCAL}://Private']"
+        user.click("tab", f"{private} summary")
+        user.click("tab", f"{private} .excluded")
+        user.wait_until_learned({"Kept": 2})
+        sent = len(requests())
+        thunderbird.chrome("folderAt(args[0], 'Private').rename('Mine', null);", LOCAL)
+        thunderbird.chrome(
+            """const folder = folderAt(args[0], "Kept"), header = folder.msgDatabase.getMsgHdrForMessageID(args[1]);
+            folder.deleteMessages([header], null, true, false, null, false);""",
+            *(LOCAL, message_id(doomed)),
+        )
+        wait_for(lambda: user.ask("settings")["excluded"] == [f"{LOCAL}://Mine"])
+        thunderbird.sync(LOCAL, "Mine/Health")
+        thunderbird.show(
+            "Mine/Health",
+            thunderbird.chrome("return [...folderAt(...args).messages][0].messageId;", LOCAL, "Mine/Health"),
+        )
+        wait_for(lambda: not any(files_with(word, data) for word in ("narwhal", "axolotl", "quokka")), 30)
+        assert "axolotl" not in str(requests()[sent:])
+        assert files_with("walrus", data)
+
+        user.open_dashboard("settings")
+        user.click("tab", "#erase")
+        user.click("tab", "dialog .sure")
+        user.wait_to_see("Everything is erased")
+        assert not files_with("walrus", data)
+    with thunderbird:
+        user.open_dashboard()
+        user.wait_to_see("it reads nothing now")
+        assert user.learned() == {}
+        user.click("tab", "#pause")
+        user.wait_until_learned({"Kept": 1, "Mine/Health": 1})
+        assert thunderbird.errors() == []
+
+
+def test_offline_is_no_fault_and_a_message_under_two_labels_counts_once(install, dovecot):
+    both = compose("pay@shop.example")
+    for path in ("Bills", "Taxes", "[Gmail]", "[Gmail]/Important", "[Gmail]/Starred", "[Gmail]/All Mail"):
+        dovecot.deliver(path, [both] * (path != "[Gmail]"))
+    dovecot.deliver(
+        "Bills", [compose(Message_ID=None, Date=None), compose(subject="Twin", Message_ID=f"<{message_id(both)}>")]
+    )
+    thunderbird, user = install({})
+    thunderbird.add_imap(dovecot.port, offline_download=False)
+    with thunderbird:
+        user.ask("setLearning", learning="stopped")
+        for path in ("Bills", "Taxes", "[Gmail]/Important", "[Gmail]/Starred", "[Gmail]/All Mail"):
+            thunderbird.sync(IMAP, path)
+        thunderbird.chrome("Services.io.offline = true;")
+        user.ask("setLearning", learning="on")
+        user.wait_to_see("Messages learned: 3. Folders: 2. Known by their addresses only so far: 4.")
+        assert not user.sees("tab", "#problem")
+        thunderbird.chrome("Services.io.offline = false;")
+        user.wait_until_learned({"Bills": 3, "Taxes": 1})

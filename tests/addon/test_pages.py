@@ -1,0 +1,120 @@
+import json
+
+from mailmind.demo.sample import OWNER
+from tests.support.mail import ME, acquaintances, compose, message_id
+from tests.support.stores import contents
+from tests.support.thunderbird import LOCAL
+from tests.support.waiting import wait_for
+
+PAGES = ("overview", "review", "people", "folders", "log", "words", "settings")
+PERSON = "return document.activeElement.dataset.address;"
+CLIPPED = """return [...document.querySelectorAll("body, button, summary, td, nav")]
+    .filter(node => node.checkVisibility() && node.scrollWidth > node.clientWidth + 1).map(node => node.textContent);"""
+
+
+def test_every_page_in_both_themes(install, sample, filed):
+    """SCREENSHOTS keeps the pictures."""
+    thunderbird, user = install(sample)
+    waits = {"overview": "would have been right", "review": "The surest group", "people": "Correspondents:"}
+    with thunderbird:
+        user.wait_until_learned(filed)
+        for theme in ("light", "dark"):
+            thunderbird.use_theme(theme)
+            thunderbird.chrome("tabmail.switchToTab(1);")
+            thunderbird.page("tab", "location.href = 'welcome.html';")
+            user.wait_to_see("Messages learned", ".steps")
+            user.screen.screenshot(f"welcome-{theme}")
+            for page in PAGES:
+                user.open_dashboard(page)
+                user.wait_to_see(waits.get(page, ""))
+                if page == "words":
+                    user.click("tab", "#word")
+                    user.screen.type("hello:mum\n")
+                    user.wait_to_see("Mother", "tbody")
+                elif page == "folders":
+                    user.click("tab", ".folder-row:nth-child(4) summary")
+                    user.wait_to_see("Not for now")
+                user.screen.screenshot(f"{page}-{theme}")
+                assert thunderbird.page("tab", CLIPPED) == []
+                assert not user.sees("tab", "#problem")
+            user.open_picker("Inbox", "inbox.0@sample.example")
+            user.screen.screenshot(f"picker-{theme}")
+            user.close_picker()
+        assert thunderbird.errors() == []
+
+
+def test_people_words_classes_and_the_backup(install, tmp_path):
+    mail = acquaintances()
+    mail["Inbox"].append(compose("Edna Holt <edna@phone.example>"))
+    thunderbird, user = install(mail | {"Landlord": [compose("rent@flat.example")]}, ME)
+
+    def person(address):
+        return user.ask("people", search=address)["people"][0]
+
+    with thunderbird:
+        thunderbird.chrome("""const card = Cc["@mozilla.org/addressbook/cardproperty;1"].createInstance(Ci.nsIAbCard);
+            card.primaryEmail = "fitz@gmail.example";
+            MailServices.ab.getDirectory("jsaddrbook://abook.sqlite").addCard(card);""")
+        user.wait_to_see("Messages learned: 25.")
+        user.wait_until_learned({"Landlord": 1})
+        user.open_dashboard("people")
+        assert wait_for(lambda: thunderbird.page("tab", PERSON)) == "amberly@counsel.example"
+        user.screen.press("Return", "Down", "j")
+        user.wait_to_see("edna@phone.example", "dialog")
+        user.screen.press("Return")
+        user.wait_to_see("edna@post.example, edna@phone.example")
+        assert (person("amberly")["label"], person("amberly")["confirmed"]) == ("Business", True)
+        user.screen.press("Up", "Up", "Delete")
+        wait_for(lambda: not person("amberly")["confirmed"])
+
+        user.open_dashboard("settings")
+        user.wait_to_see("Local Folders")
+        user.click("tab", "#new-class")
+        user.screen.type("Landlord\n")
+        wait_for(lambda: thunderbird.page("tab", "return document.querySelector('#class').value;") == "Landlord")
+        user.screen.type("friend\n")
+        user.wait_to_see("already", "#problem")
+        user.ask("settings", folder_classes={f"{LOCAL}://Landlord": "Landlord"})
+        assert person("rent@")["tag"] == "Landlord"
+
+        user.open_dashboard("words")
+        user.click("tab", "#word")
+        user.screen.type("dude\n")
+        user.wait_to_see("Friend", "tbody")
+        user.click("tab", "tbody input")
+        user.screen.press("ctrl+a", "7", "Tab")
+        wait_for(lambda: {s["label"]: s["counts"] for s in user.ask("word", word="dude")["scores"]}["Friend"][0] == 7)
+
+        # The system's file dialog is the one part that is stood in for.
+        backup = tmp_path / "backup.json"
+        thunderbird.answer_file_dialogs(backup)
+        user.open_dashboard("settings")
+        user.click("tab", "#export")
+        wait_for(lambda: backup.exists() and backup.stat().st_size)
+        saved = json.loads(backup.read_text())
+        assert saved["people"]["joined"] == {"edna@phone.example": "edna@post.example"}
+        saved["people"]["confirmed"] = {"zoë@far.example": "Niece"}
+        backup.write_text(json.dumps(saved, ensure_ascii=False), "utf-8")
+        user.click("tab", "#import")
+        user.wait_to_see("Imported")
+        assert person("zoë")["label"] == "Niece"
+        (store,) = thunderbird.home.glob(".local/share/mailmind/stores/*")
+        wait_for(lambda: contents(store)["contacts"] == {("fitz@gmail.example",)})
+        assert thunderbird.errors() == []
+
+
+def test_markup_from_mail_stays_text_on_every_page(install):
+    sender, folder, subject = '"<b>Eve</b> \\"x\\"" <"<i>eve"@odd.example>', "R&amp D 'x' <u>", "<img src=x> \x1b[2J"
+    asked, *filed = (compose(sender, subject, to=OWNER, List_Id="&lt;u&gt;list") for _ in range(4))
+    thunderbird, user = install({"Inbox": [asked], "Plain": filed, "Other": [compose("bob@south.example")]})
+    marked_up = "return document.querySelectorAll('b, i, u, img:not(h1 img)').length;"
+    with thunderbird:
+        thunderbird.chrome("folderAt(args[0], 'Plain').rename(args[1], null);", LOCAL, folder)
+        user.wait_until_learned({folder: 3, "Other": 1})
+        for page, words in (("review", "<img src=x>"), ("people", "<i>eve"), ("folders", folder)):
+            user.open_dashboard(page)
+            user.wait_to_see(words)
+            assert thunderbird.page("tab", marked_up) == 0
+        user.open_picker("Inbox", message_id(asked))
+        assert user.suggestions()[0]["path"] == folder
+        assert thunderbird.page("popup", marked_up) == 0

@@ -1,0 +1,193 @@
+"""A mailbox that Thunderbird, a second IMAP client and bad luck all work on at once."""
+
+import random
+import shutil
+import time
+from collections import Counter
+from contextlib import ExitStack
+
+from tests.support.mail import ME, compose, message_id
+from tests.support.programs import as_user, mailmind
+from tests.support.stores import contents
+from tests.support.thunderbird import IMAP, LOCAL, Thunderbird
+from tests.support.user import User
+from tests.support.waiting import wait_for
+
+_IDS = "return [...folderAt(...args).messages].map(m => [m.messageId, m.isRead]);"
+_TRANSFER = """const [account, path, id, toAccount, toPath, isMove] = args, source = folderAt(account, path);
+    await new Promise((resolve, reject) => MailServices.copy.copyMessages(
+        source, [[...source.messages].find(m => m.messageId == id)], folderAt(toAccount, toPath), isMove,
+        {onStartCopy() {}, onProgress() {}, setMessageKey() {}, getMessageId() {},
+         onStopCopy: status => status ? reject(status) : resolve()}, win.msgWindow, true));"""
+_DESTROY = """const folder = folderAt(args[0], args[1]);
+    folder.deleteMessages([[...folder.messages].find(m => m.messageId == args[2])], null, true, false, null, false);"""
+_WEIGHTS = {"move": 5, "copy": 2, "trash": 2, "destroy": 2, "undo": 2, "rename": 1.5, "restart": 0.6, "kill": 1.5}
+_WEIGHTS |= {"move_elsewhere": 3, "destroy_elsewhere": 1.5, "deliver": 2}
+
+
+class LivingMailbox:
+    def __init__(self, home, screen, dovecot, seed):
+        self.choose, self.dovecot, self.done = random.Random(seed), dovecot, Counter()
+        self.places = [(IMAP, name) for name in ("Inbox", "Bills", "Boats", "Choir")] + [
+            (LOCAL, "Kept"),
+            (LOCAL, "Old"),
+        ]
+        self.expected = Counter()
+        mail = {place: [self._new() for _ in range(8)] for place in self.places}
+        for (account, path), raws in mail.items():
+            if account == IMAP:
+                dovecot.deliver(path, raws)
+        local = {path: raws for (account, path), raws in mail.items() if account == LOCAL}
+        self.thunderbird = Thunderbird(home, screen, local | {"Trash": []}, ME)
+        self.thunderbird.add_imap(dovecot.port)
+        self.user = User(self.thunderbird)
+        mailmind("install", env=as_user(home))
+        self._running = ExitStack()
+
+    def run(self, operations):
+        """Every kind happens at least once. Fails unless the store ends as a fresh one would, and all mail is there."""
+        kinds = [*_WEIGHTS, *self.choose.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=operations - len(_WEIGHTS))]
+        self.choose.shuffle(kinds)
+        with self._running:
+            self._restart()
+            for kind in kinds:
+                getattr(self, f"_{kind}")()
+                self.done[kind] += 1
+            followed = self._settled_store()
+            assert self.thunderbird.errors() == []
+            self._check_the_mail()
+
+            self._running.close()
+            shutil.rmtree(self._store())
+            self._restart()
+            afresh = self._settled_store()
+        assert followed == afresh
+        assert len(afresh["messages"]) > 10
+
+    def _new(self):
+        raw = compose(f"p{self.choose.randrange(6)}@crowd.example", f"Item {self.choose.random()}")
+        self.expected[message_id(raw)] += 1
+        return raw
+
+    def _store(self):
+        return next(self.thunderbird.home.glob(".local/share/mailmind/stores/*"))
+
+    def _ids(self, place):
+        return [id_ for id_, _ in self.thunderbird.chrome(_IDS, *place)]
+
+    def _sync(self, *places):
+        """Until Thunderbird and the server agree, as they would a moment later."""
+
+        def agree(path):
+            self.thunderbird.sync(IMAP, path)
+            return Counter(self._ids((IMAP, path))) == Counter(self.dovecot.messages(path).values())
+
+        for account, path in places:
+            if account == IMAP:
+                wait_for(lambda path=path: agree(path))
+
+    def _some_message(self, account=None):
+        while True:
+            place = self.choose.choice([place for place in self.places if account in (None, place[0])])
+            self._sync(place)
+            if ids := sorted(self._ids(place)):
+                return place, self.choose.choice(ids)
+
+    def _other(self, place, account=None):
+        return self.choose.choice([other for other in self.places if other != place and account in (None, other[0])])
+
+    def _transfer(self, is_move, destination=None, account=None):
+        place, id_ = self._some_message(account)
+        destination = destination or self._other(place, account)
+        counts = [self._ids(one).count(id_) for one in (place, destination)]
+        self.thunderbird.chrome(_TRANSFER, *place, id_, *destination, is_move)
+        self._until(id_, {place: counts[0] - is_move, destination: counts[1] + 1})
+        self.expected[id_] += not is_move
+        return id_, dict(zip((place, destination), counts, strict=True))
+
+    def _until(self, id_, counts):
+        wait_for(lambda: self._sync(*counts) or all(self._ids(p).count(id_) == count for p, count in counts.items()))
+
+    def _move(self):
+        self._transfer(True)
+
+    def _copy(self):
+        self._transfer(False)
+
+    def _trash(self):
+        self._transfer(True, (LOCAL, "Trash"))
+
+    def _undo(self):
+        id_, before = self._transfer(True, account=self.choose.choice([LOCAL, IMAP]))
+        self.thunderbird.chrome("win.messenger.undo(win.msgWindow);")
+        # Thunderbird's undo finds the moved message by its Message-ID, so it is sure only of a single copy.
+        if list(before.values()) == [1, 0]:
+            self._until(id_, before)
+        else:
+            time.sleep(1)
+            self._sync(*before)
+            self.expected[id_] += sum(self._ids(place).count(id_) - count for place, count in before.items())
+
+    def _destroy(self):
+        place, id_ = self._some_message()
+        count = self._ids(place).count(id_)
+        self.thunderbird.chrome(_DESTROY, *place, id_)
+        self._until(id_, {place: count - 1})
+        self.expected[id_] -= 1
+
+    def _move_elsewhere(self, destroy=False):
+        place, id_ = self._some_message(IMAP)
+        uid = next(uid for uid, its in self.dovecot.messages(place[1]).items() if its == id_)
+        self.dovecot.move(place[1], uid, None if destroy else self._other(place, IMAP)[1])
+        self.expected[id_] -= destroy
+
+    def _destroy_elsewhere(self):
+        self._move_elsewhere(destroy=True)
+
+    def _deliver(self):
+        self.dovecot.deliver("INBOX", [self._new()])
+
+    def _rename(self):
+        number = self.choose.randrange(1, len(self.places))
+        account, path = self.places[number]
+        self.places[number] = account, f"{path.rstrip('0123456789')}{self.done['rename'] + 1}"
+        self.thunderbird.chrome(
+            "folderAt(args[0], args[1]).rename(args[2], null);", account, path, self.places[number][1]
+        )
+        wait_for(lambda: self.thunderbird.chrome("return !!folderAt(...args);", *self.places[number]))
+
+    def _restart(self):
+        self._running.close()
+        self._running.enter_context(self.thunderbird)
+
+    def _kill(self):
+        for host in self.thunderbird.hosts():
+            host.kill()
+
+    def _settled_store(self):
+        """Nothing is retrained: every folder is only opened once, as Thunderbird needs."""
+        self._sync(*self.places)
+        self.user.open_dashboard()
+        counts = {place: len(self._ids(place)) for place in self.places}
+
+        def is_right():
+            found = {(f["account"], f["path"]): f for f in (self.user.ask("status") or {"folders": []})["folders"]}
+            read = {place: f["messages"] - f["provisional"] - f["skipped"] for place, f in found.items()}
+            return read == counts and not self.user.sees("tab", "#problem")
+
+        try:
+            wait_for(is_right, 60)
+        except TimeoutError:
+            raise AssertionError(f"{self.user.ask('status')} is not {counts}") from None
+        # Time for the rounds of comparison that are still due.
+        time.sleep(2)
+        return contents(self._store())
+
+    def _check_the_mail(self):
+        local = [place for place in [*self.places, (LOCAL, "Trash")] if place[0] == LOCAL]
+        found = [pair for place in local for pair in self.thunderbird.chrome(_IDS, *place)]
+        on_server = [path for account, path in self.places if account == IMAP]
+        found += [(id_, False) for path in on_server for id_ in self.dovecot.messages(path).values()]
+        assert Counter(id_ for id_, _ in found) == +self.expected
+        assert not any(is_read for _, is_read in found)
+        assert not any(self.dovecot.count(path, "SEEN UNDELETED") for path in on_server)
