@@ -1,21 +1,30 @@
 """Replays a mailbox in date order: each message is ranked before it, or anything later, is learned."""
 
 import itertools
-from collections import Counter
+import math
+import os
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, overload
 
 from mailmind.assistant import Assistant
-from mailmind.assistant.filing import features_of
 from mailmind.errors import MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
+from mailmind.mail.features import Features, extract_features
 from mailmind.mail.mailbox import MailFolder
+from mailmind.mail.mailfile import Part
 from mailmind.mail.message import Message, parse_message
+from mailmind.processes import in_processes
+from mailmind.store.records import read_mails, with_credible_date
 from mailmind.training import mail_from_disk
 
 WARM_UP = 100
+# These do not depend on the machine, so that the result does not either.
+_SHORTEST_STRETCH, _MOST_STRETCHES = 4000, 4
+_BATCH = 2000
 _BANDS = (0.0, 0.35, 0.6, 0.8, 0.95, 1.0)
 
 
@@ -63,22 +72,24 @@ class MailMind:
         self._folders: dict[str, Folder] = {}
 
     def learn(self, filed: Sequence[Filed]) -> None:
-        by_folder: dict[str, list[bytes]] = {}
-        for folder, raw, _ in filed:
-            by_folder.setdefault(folder, []).append(raw)
-        # A folder's name is not known before its first message.
-        if by_folder.keys() - self._folders.keys():
-            self._folders |= {path: Folder(path, path) for path in by_folder}
-            self._filing.set_folders(list(self._folders.values()))
-        for folder, raws in by_folder.items():
-            self._filing.learn(folder, [mail_from_disk(raw) for raw in raws])
+        for start in range(0, len(filed), _BATCH):
+            batch = list(filed[start : start + _BATCH])
+            # A folder's name is not known before its first message.
+            if new := dict.fromkeys(one.folder for one in batch if one.folder not in self._folders):
+                self._folders |= {path: Folder(path, path) for path in new}
+                self._filing.set_folders(list(self._folders.values()))
+            mails = [mail_from_disk(one.raw) for one in batch]
+            keys = defaultdict(list)
+            for one, mail in zip(batch, mails, strict=True):
+                keys[one.folder].append(mail.key)
+            self._filing.learn_read(keys, read_mails(self._filing.unread(mails)))
         self._assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
-        return [self._guess(message) for _, message in asked]
+        return list(map(self._guess, extract_features([with_credible_date(message) for _, message in asked])))
 
-    def _guess(self, message: Message) -> Guesses:
-        features, filing = features_of(message), self._filing
+    def _guess(self, features: Features) -> Guesses:
+        filing = self._filing
         best = filing.ask_network(features, 3) if self._network_alone else filing.score(features).best(3)
         return [(folder.path, probability) for folder, probability in best]
 
@@ -107,25 +118,64 @@ def method_named(name: str, me: Sequence[str] = ()) -> Method:
     return MailMind(me, Design() if network == "default" else Design.named(network), network_alone=network != name)
 
 
-def in_date_order(folders: Sequence[MailFolder]) -> list[Filed]:
-    filed = []
+class Timeline(Sequence[Filed]):
+    """Filed mail in date order. Only each message's place is held, and it is read when it is asked for."""
+
+    def __init__(self, places: Sequence[tuple[str, Part]]) -> None:
+        self._places = places
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, at: int) -> Filed: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Timeline": ...
+    def __getitem__(self, at: int | slice) -> "Filed | Timeline":
+        if isinstance(at, slice):
+            return Timeline(self._places[at])
+        folder, place = self._places[at]
+        raw = next(place.messages())
+        return Filed(folder, raw, parse_message(raw))
+
+
+def in_date_order(folders: Sequence[MailFolder]) -> Timeline:
+    found = []
     for folder in folders:
-        for raw in folder.messages():
-            try:
-                filed.append(Filed(folder.key, raw, parse_message(raw)))
-            except MailMindError:
-                continue  # training skips it too
-    return sorted(filed, key=lambda one: (one.message.date or 0, one.message.message_id))
+        for place, raw in (located for part in folder.parts for located in part.located()):
+            # Training skips what is no mail too.
+            with suppress(MailMindError):
+                message = parse_message(raw)
+                found.append((message.date or 0, message.message_id, folder.key, place))
+    return Timeline([(key, place) for _, _, key, place in sorted(found, key=lambda one: one[:2])])
 
 
-def replay(method: Method, filed: Sequence[Filed], step: int) -> Iterator[Outcome]:
-    learned = 0
-    for start in range(WARM_UP, len(filed), step):
-        method.learn(filed[learned:start])
-        learned = start
-        asked = filed[start : start + step]
-        guesses = method.guess([Unfiled(one.raw, one.message) for one in asked])
-        yield from map(Outcome, (one.folder for one in asked), guesses)
+def replay(method: Method, filed: Sequence[Filed], step: int, first: int = WARM_UP) -> Iterator[Outcome]:
+    """The messages before `first` are only learned."""
+    learning = filed[:first]
+    for start in range(first, len(filed), step):
+        method.learn(learning)
+        learning = list(filed[start : start + step])
+        guesses = method.guess([Unfiled(one.raw, one.message) for one in learning])
+        yield from map(Outcome, (one.folder for one in learning), guesses)
+
+
+def replay_in_stretches(name: str, me: Sequence[str], filed: Timeline, step: int) -> Iterator[Outcome]:
+    """A long replay is cut into stretches for several processes. Each first learns all that came before it."""
+    count = min(len(filed) // _SHORTEST_STRETCH, _MOST_STRETCHES)
+    if count < 2:
+        yield from replay(method_named(name, me), filed, step)
+        return
+    steps = math.ceil((len(filed) - WARM_UP) / step)
+    bounds = [WARM_UP + step * (steps * number // count) for number in range(count + 1)]
+    jobs = [(name, me, filed[:stop], step, first) for first, stop in itertools.pairwise(bounds)]
+    for outcomes in in_processes(_replay_stretch, jobs, os.cpu_count() or 1):
+        yield from outcomes
+
+
+def _replay_stretch(job: tuple[str, Sequence[str], Timeline, int, int]) -> list[Outcome]:
+    name, me, filed, step, first = job
+    return list(replay(method_named(name, me), filed, step, first))
 
 
 class Band(NamedTuple):

@@ -2,12 +2,8 @@
 
 import hashlib
 import os
-import signal
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from multiprocessing import get_context
 from pathlib import Path
 
 from mailmind.assistant import Assistant
@@ -15,15 +11,16 @@ from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder, Role, find_roles
 from mailmind.mail.mailbox import MailFolder, find_folders
 from mailmind.mail.mailfile import PART_BYTES, Part
+from mailmind.processes import in_processes
 from mailmind.store.records import Mail, Reading, read_mails
 from mailmind.store.sql import key_number
 
-_WORTH_PROCESSES = 30_000_000
+_WORTH_PROCESSES = 8_000_000
 # Storing takes about a third as long as reading, so more readers would only wait.
 _READERS = min(os.cpu_count() or 1, 3)
-_AHEAD = 4 * _READERS
 
 _known: frozenset[int] = frozenset()
+"""In a reader: the messages that need not be read again."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +68,10 @@ def train(
     keys: dict[str, list[str]] = {folder.key: [] for folder in folders if filing.role(folder.key)}
     batches = [(folder.key, *batch) for folder in folders if folder.key in keys for batch in _batches(folder)]
     total, unreadable = sum(size for _, _, size in batches), 0
-    readings = _read_ahead([parts for _, parts, _ in batches], filing.store.key_numbers(), total > _WORTH_PROCESSES)
+    readers = _READERS if total > _WORTH_PROCESSES else 0
+    readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, filing.store.key_numbers())
     for (folder, _, size), (found, reading) in zip(batches, readings, strict=True):
-        filing.learn_read(folder, found, reading)
+        filing.learn_read({folder: found}, reading)
         keys[folder] += found
         unreadable += reading.unreadable
         on_progress(size / (total or 1))
@@ -106,34 +104,11 @@ def _batches(folder: MailFolder) -> Iterator[tuple[list[Part], int]]:
         yield batch, size
 
 
-def _read_ahead(batches: list[list[Part]], known: frozenset[int], large: bool) -> Iterator[tuple[list[str], Reading]]:
-    """In a large mailbox, other processes read the next batches while this one stores."""
-    if not large:
-        yield from (_read(batch, known) for batch in batches)
-        return
-    # Spawned, because a forked child would share the open database.
-    readers = ProcessPoolExecutor(_READERS, get_context("spawn"), _start_reader, (known,))
-    try:
-        # The readers start now and inherit this, so that Ctrl+C is this process's to handle.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        ahead = deque(readers.submit(_read, batch, None) for batch in batches[:_AHEAD])
-        signal.signal(signal.SIGINT, handler)
-        for batch in batches[_AHEAD:]:
-            ahead.append(readers.submit(_read, batch, None))
-            yield ahead.popleft().result()
-        yield from (reading.result() for reading in ahead)
-    finally:
-        readers.shutdown(cancel_futures=True)
-
-
-def _start_reader(known: frozenset[int]) -> None:
+def _know(known: frozenset[int]) -> None:
     global _known
     _known = known
-    # Windows passes no handler on.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _read(parts: list[Part], known: frozenset[int] | None) -> tuple[list[str], Reading]:
-    known = _known if known is None else known
+def _read(parts: list[Part]) -> tuple[list[str], Reading]:
     mails = [mail_from_disk(raw) for part in parts for raw in part.messages() if raw]
-    return [mail.key for mail in mails], read_mails([m for m in mails if not known or key_number(m.key) not in known])
+    return [mail.key for mail in mails], read_mails([m for m in mails if not _known or key_number(m.key) not in _known])

@@ -112,7 +112,14 @@ def test_uninstall_keeps_the_data_for_the_next_installation_unless_asked(home):
         running.greet(profile="another-id")
         assert running.ask("status")["messages"] == 1
     mailmind("uninstall", "--data")
-    assert sorted(path.name for path in home.rglob("*")) == [".thunderbird", "extensions", "old", "profiles.ini", "tb", "used"]
+    assert sorted(path.name for path in home.rglob("*")) == [
+        ".thunderbird",
+        "extensions",
+        "old",
+        "profiles.ini",
+        "tb",
+        "used",
+    ]
 
 
 def test_the_places_on_macos(tmp_path, monkeypatch):

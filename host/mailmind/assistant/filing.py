@@ -111,7 +111,7 @@ class FilingService:
         """The messages are in `folder`. With none, they only replace stand-ins, wherever those are now."""
         reading = read_mails(self.unread(mails, only_known=folder is None))
         keys = [mail.key for mail in mails]
-        self.learn_read(folder, keys, reading)
+        self.learn_read({} if folder is None else {folder: keys}, reading)
         # What could not be parsed now never will be.
         self.store.count_failures(
             {m.key for m in mails if not m.provisional} - {r.key for r in reading.records}, MAX_FAILURES
@@ -119,9 +119,9 @@ class FilingService:
         known = self.store.known_messages(keys)
         return Learned([n for n, key in enumerate(keys) if key in known and known[key].wanted], reading.unreadable)
 
-    def learn_read(self, folder: str | None, keys: Sequence[str], reading: Reading) -> None:
-        """For a caller that has had the new ones among the messages read elsewhere."""
-        self._follow(self.store.file(None if folder is None else self.folder_id(folder), keys, reading.records))
+    def learn_read(self, keys: Mapping[str, Sequence[str]], reading: Reading) -> None:
+        """For a caller that has had the new ones among the messages read elsewhere. `keys` are by folder."""
+        self._follow(self.store.file({self.folder_id(folder): its for folder, its in keys.items()}, reading.records))
 
     def forget(self, folder: str, keys: Iterable[str]) -> None:
         self._follow(self.store.unfile(self.folder_id(folder), keys))

@@ -26,7 +26,7 @@ def evaluate(
     Nothing is stored. Example: mailmind evaluate ~/Mail --step 1
     """
     try:
-        method = evaluation.method_named(model, me or ())
+        evaluation.method_named(model)
     except ValueError:
         raise typer.BadParameter(f"it must be {_MODELS}", param_hint="--model") from None
     filed = evaluation.in_date_order(training.find_filed_mail(path))
@@ -38,7 +38,7 @@ def evaluate(
         )
     score = evaluation.Score([])
     with progress_bar("Replaying") as advance:
-        for outcome in evaluation.replay(method, filed, step):
+        for outcome in evaluation.replay_in_stretches(model, me or (), filed, step):
             score.outcomes.append(outcome)
             advance(1 / (len(filed) - evaluation.WARM_UP))
     rule = evaluation.Score(list(evaluation.replay(evaluation.SenderRule(), filed, step)))

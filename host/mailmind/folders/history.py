@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -111,6 +111,11 @@ class History:
     def folder_sizes(self, folder_count: int) -> Ints:
         sizes = self.timeline.folder_sizes[:folder_count]
         return np.append(sizes, np.zeros(folder_count - len(sizes), int))
+
+    @cached_property
+    def scratch(self) -> dict[str, Any]:
+        """For what evidence works out from this history and would need again."""
+        return {}
 
     @cached_property
     def timeline(self) -> Timeline:

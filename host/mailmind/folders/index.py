@@ -10,7 +10,7 @@ from mailmind.arrays import Ints, ranges, run_starts
 from mailmind.mail.features import Terms
 
 # Segments merge until they hold about this many postings. That bounds the pause and memory of one merge.
-_FULL_SEGMENT = 2_000_000
+_FULL_SEGMENT = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Segment:
         offsets = (rows - first).astype(np.min_scalar_type(rows.max() - first))
         return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), first, offsets)
 
-    def rows(self, at: Ints | slice = slice(None)) -> Ints:
-        rows: Ints = self.offsets[at].astype(int) + self.first_row
+    def rows(self, at: Ints | None = None) -> Ints:
+        rows: Ints = np.add(self.offsets if at is None else self.offsets.take(at), self.first_row, dtype=int)
         return rows
 
     def term_of_each(self) -> Ints:
@@ -80,14 +80,15 @@ class Index:
         lengths = np.zeros_like(starts)
         for number, segment in enumerate(self.segments):
             at = segment.terms[:-1].searchsorted(terms)
-            starts[number] = segment.bounds[at]
-            lengths[number] = (segment.bounds[at + 1] - starts[number]) * (segment.terms[at] == terms)
+            starts[number] = segment.bounds.take(at)
+            lengths[number] = (segment.bounds.take(at + 1) - starts[number]) * (segment.terms.take(at) == terms)
         totals = lengths.sum(axis=0)
         rarest_first = np.argsort(totals, kind="stable")
         lengths[:, rarest_first[np.cumsum(totals[rarest_first]) > budget]] = 0
         rows = [
             segment.rows(ranges(start, length))
             for segment, start, length in zip(self.segments, starts, lengths, strict=True)
+            if length.any()
         ]
         numbers = np.repeat(np.tile(np.arange(len(terms)), len(self.segments)), lengths.ravel())
         return Hits(numbers, np.concatenate([np.zeros(0, int), *rows]))

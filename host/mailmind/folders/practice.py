@@ -16,12 +16,13 @@ from mailmind.folders.ranker import Lesson, Ranker
 _PRACTICE_FILINGS = 500
 _PRACTICE_STEP = 10
 _WARM_UP = 40
+_LONGEST_WAIT = 2500
 # Adapting is worth about a point of top-1. A longer or faster course adds nothing.
 _STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 
 
 def needs_refit(model: FolderModel) -> bool:
-    return model.changes > min(len(model.history.timeline.rows) // 5, 200)
+    return model.changes > min(len(model.history.timeline.rows) // 5, _LONGEST_WAIT)
 
 
 def refit(

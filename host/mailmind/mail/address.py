@@ -29,8 +29,10 @@ def normalize_address(address: str) -> str:
 
 def without_tag(address: str) -> str:
     """`jo+shop@example.org` is `jo@example.org` (RFC 5233)."""
+    if "+" not in address:
+        return address
     user, at, server = address.partition("@")
-    return (user.partition("+")[0] or user) + at + server if "+" in user else address
+    return (user.partition("+")[0] or user) + at + server
 
 
 def split_address(address: str) -> AddressParts:
@@ -39,6 +41,7 @@ def split_address(address: str) -> AddressParts:
     return AddressParts(user, *_split_server(server)) if at else AddressParts(address, "", "", "")
 
 
+@lru_cache(maxsize=1 << 15)
 def organization(address: str) -> str:
     """`jo@mail.shop.co.uk` belongs to `shop.co.uk`."""
     parts = split_address(address)

@@ -6,9 +6,9 @@ Terms are stored. Changing how one is made changes the store's format (docs/arch
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,9 @@ from mailmind.mail.words import Words, find_words, fold, scramble
 
 Terms = NDArray[np.uint32]
 """A term is a Kind in the top four bits and a hash in the rest."""
+
+MAX_AUDIENCE = 20
+"""Recipients kept by address. A circular says nothing about the user and one of its readers."""
 
 HASH_BITS = 28
 HASH_MASK = (1 << HASH_BITS) - 1
@@ -52,8 +55,10 @@ WORD_KINDS = (Kind.ADDRESS_WORD, Kind.SUBJECT_WORD, Kind.BODY_WORD)
 BAG_KINDS = (*WORD_KINDS, Kind.OPENING, Kind.NUMBER)
 """Two messages are alike by how many of these they share. The other kinds match as a whole."""
 
-_BODY_CHARACTERS = 4000
-_OPENING_CHARACTERS = 250
+_BODY_CHARACTERS = 3000
+# Counted in words, so that spacing and line ends make no difference.
+_OPENING_WORDS = 36
+_NUMBER_CHARACTERS = 1000
 _MAX_NUMBERS = 20
 
 # The reply and forward prefixes of common mail programs, also after a list's tag, and with a counter (Re[2]:).
@@ -101,13 +106,11 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
     words, word_terms = _find_word_terms(messages)
     owners = words.text_numbers // len(WORD_KINDS)
     letters = [Letter(message) for message in messages]
-    whole = [
-        number << 32 | found
-        for number, (message, letter) in enumerate(zip(messages, letters, strict=True))
-        for found in _whole_terms(message, letter)
-    ]
+    values: list[list[str]] = []
+    for message, letter in zip(messages, letters, strict=True):
+        values += _whole_values(message, letter)
     numbered_words = owners << 32 | word_terms
-    numbered = np.concatenate([numbered_words, *_openings(words, owners), np.array(whole, int)])
+    numbered = np.concatenate([numbered_words, *_openings(words, owners), _whole_terms(values)])
     numbered.sort()
     numbered = numbered[run_starts(numbered)]
     own = np.sort(numbered_words[_are_own(words, messages, letters)])
@@ -119,10 +122,10 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
         Features(
             message.date,
             message.sender,
-            message.recipients,
+            message.recipients[:MAX_AUDIENCE],
             terms[start:cues],
             message.sender_name,
-            message.addressees,
+            message.addressees[:MAX_AUDIENCE],
             repeats[subject:opening],
             terms[cues:end],
             tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
@@ -176,7 +179,7 @@ def _find_word_terms(messages: Sequence[Message]) -> tuple[Words, Terms]:
 
 def _openings(words: Words, owners: Ints) -> tuple[Ints, Ints]:
     """Each is a message's number in the high 32 bits and a term in the low."""
-    early = words.starts - words.text_starts[words.text_numbers] < _OPENING_CHARACTERS
+    early = np.arange(len(owners)) - words.starts.searchsorted(words.text_starts)[words.text_numbers] < _OPENING_WORDS
     chosen = np.flatnonzero(early & (words.text_numbers % len(WORD_KINDS) != Kind.ADDRESS_WORD))
     hashes, texts = words.stems[chosen], words.text_numbers[chosen]
     prefixes = owners[chosen] << 32 | Kind.OPENING << HASH_BITS
@@ -199,22 +202,31 @@ def _topic(message: Message) -> str:
     return topic if topic.strip(". ") else ""
 
 
-def _numbers(message: Message) -> Iterator[str]:
-    text = fold(" ".join([message.subject, *message.attachments, message.text[: _BODY_CHARACTERS // 4]]))
-    return (match[0] for match in islice(_NUMBER.finditer(text), _MAX_NUMBERS))
+def _numbers(message: Message) -> list[str]:
+    text = fold(" ".join([message.subject, *message.attachments, message.text[:_NUMBER_CHARACTERS]]))
+    return _NUMBER.findall(text)[:_MAX_NUMBERS]
 
 
-def _whole_terms(message: Message, letter: Letter) -> Iterator[int]:
+def _whole_values(message: Message, letter: Letter) -> list[list[str]]:
+    """One list for each kind from NUMBER on."""
     # A sender's tag changes with each notification. A recipient's tag is the user's own sorting.
     sender = without_tag(message.sender)
-    values = [
-        (Kind.SENDER, sender),
-        (Kind.ORGANIZATION, organization(sender)),
-        (Kind.AUDIENCE, message.list_id or " ".join(sorted({sender, *message.recipients}))),
-        (Kind.TOPIC, _topic(message)),
-        *((Kind.PARTICIPANT, without_tag(address)) for address in (sender, *message.recipients)),
-        *((Kind.THREAD, identifier) for identifier in (message.message_id, *message.references)),
-        *((Kind.NUMBER, number) for number in _numbers(message)),
-        *((Kind.CUE, cue) for cue in letter.cues()),
+    return [
+        _numbers(message),
+        [sender],
+        [organization(sender)],
+        [sender, *map(without_tag, message.recipients)],
+        [message.list_id or " ".join(sorted({sender, *message.recipients}))],
+        [_topic(message)],
+        [message.message_id, *message.references],
+        list(letter.cues()),
     ]
-    return (term(kind, value) for kind, value in values if value)
+
+
+def _whole_terms(values: list[list[str]]) -> Ints:
+    """What `term` gives for each, with the message's number in the high 32 bits."""
+    flat = list(chain.from_iterable(values))
+    owners, kinds = np.divmod(np.repeat(np.arange(len(values)), list(map(len, values))), len(Kind) - Kind.NUMBER)
+    hashes = np.array(list(map(zlib.crc32, map(str.encode, flat))), int)
+    terms: Ints = (owners << 32 | kinds + Kind.NUMBER << HASH_BITS | hashes & HASH_MASK)[list(map(bool, flat))]
+    return terms

@@ -34,24 +34,25 @@ class Part(NamedTuple):
         return self.file.stat().st_size if self.end is None else self.end - self.start
 
     def messages(self) -> Iterator[bytes]:
-        if self.end is not None:
-            for _, raw in self.located():
-                yield _ESCAPED_FROM.sub(rb"\n\1", raw) if b">From " in raw else raw
-            return
-        with self.file.open("rb") as stream:
-            raw = stream.read(MAX_BYTES)
-        if (start := _live_start(raw, envelope.end() if (envelope := _ENVELOPE.match(raw)) else 0)) is not None:
-            yield raw[start:]
+        for _, raw in self.located():
+            yield raw
 
     def located(self) -> Iterator[tuple["Part", bytes]]:
-        """Each message of the mbox as it is written there, with its place."""
+        """Each message with its own place."""
+        if self.end is None:
+            with self.file.open("rb") as stream:
+                raw = stream.read(MAX_BYTES)
+            if (live := _live_start(raw, envelope.end() if (envelope := _ENVELOPE.match(raw)) else 0)) is not None:
+                yield self, raw[live:]
+            return
         with _mapped(self.file) as mbox:
-            start, last = self.start, min(self.end or 0, len(mbox))
+            start, last = self.start, min(self.end, len(mbox))
             while start < last:
                 separator = _SEPARATOR.search(mbox, start, last)
                 end, following = separator.span() if separator else (last, last)
                 if (live := _live_start(mbox, start)) is not None and live < end:
-                    yield Part(self.file, start, end), mbox[live : min(end, live + MAX_BYTES)]
+                    raw = mbox[live : min(end, live + MAX_BYTES)]
+                    yield Part(self.file, start, end), _ESCAPED_FROM.sub(rb"\n\1", raw) if b">From " in raw else raw
                 start = following
 
 

@@ -3,9 +3,8 @@
 import codecs
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fast_mail_parser import ParseError, PyAddress, PyLazyMail, PyMailMetadata, parse_email
 
@@ -36,8 +35,7 @@ _INLINE_PGP = "-----BEGIN PGP MESSAGE-----"
 _ENCRYPTED_TYPES = frozenset({"application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"})
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     message_id: str
     date: int | None
     """Seconds since 1970."""
@@ -69,7 +67,8 @@ def parse_message(raw: bytes, forwards: int = MAX_FORWARDS) -> Message:
     text = _text(raw, mail, forwards) if isinstance(mail, PyLazyMail) else ""
     encrypted = _INLINE_PGP in text or any(part.mimetype in _ENCRYPTED_TYPES for part in mail.attachments)
     attachments = [part.filename[:MAX_HEADER] for part in mail.attachments if part.filename]
-    senders = _addresses([mail.from_] if mail.from_ else [], headers.get("from", ""))
+    author = mail.from_
+    senders = _addresses([author] if author else [], headers.get("from", ""))
     to = mail.to[:MAX_RECIPIENTS]
     names = [(mailbox.display_name or "")[:MAX_NAME] for mailbox in to]
     direct = dict(zip_longest(_addresses(to, headers.get("to", ""))[:MAX_RECIPIENTS], names, fillvalue=""))
@@ -81,7 +80,7 @@ def parse_message(raw: bytes, forwards: int = MAX_FORWARDS) -> Message:
         message_id=_identifier(headers.get("message-id", "")),
         date=_date(mail),
         sender=senders[0] if senders else "",
-        sender_name=((mail.from_ and mail.from_.display_name) or "")[:MAX_NAME],
+        sender_name=((author and author.display_name) or "")[:MAX_NAME],
         recipients=tuple(dict.fromkeys(recipients))[:MAX_RECIPIENTS],
         addressees=tuple(direct.values()),
         subject=" ".join(mail.subject[:MAX_HEADER].split()),
@@ -124,12 +123,14 @@ def _text(raw: bytes, mail: PyLazyMail, forwards: int) -> str:
 
 
 def _addresses(parsed: list[PyAddress], header: str) -> list[str]:
+    if not header:
+        return []
     found = [mailbox.address for mailbox in parsed[:MAX_RECIPIENTS]]
-    if header and (not found or _OBSOLETE.search("".join(found))):
+    if not found or _OBSOLETE.search("".join(found)):
         # The parser gives up on a whole header for one slip, as in `Doe, Jo <jo@example.org>`.
         bare = _SPACED.sub(r"\1", _DISPLAY_TEXT.sub(" ", header[: 10 * MAX_HEADER]))
         found = [word for word in _WORD.findall(" ".join([*_BRACKETED.findall(bare), bare])) if "@" in word[1:]]
-    return [normalize_address(address) for address in found]
+    return list(map(normalize_address, found))
 
 
 def _sent_by(headers: dict[str, str]) -> Literal["", "bulk", "list"]:

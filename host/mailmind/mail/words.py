@@ -28,7 +28,7 @@ _BASE = 0x9E3779B1  # any odd number will do: it has an inverse modulo 2**32
 
 
 class Words(NamedTuple):
-    """One entry per word. Positions count characters of `folded`, the texts joined."""
+    """One entry per word, in order. Positions count characters of `folded`, the texts joined."""
 
     hashes: NDArray[np.uint32]
     stems: NDArray[np.uint32]
@@ -46,7 +46,7 @@ class Words(NamedTuple):
 
 def fold(text: str) -> str:
     """One spelling for upper and lower case, and for composed and decomposed accents."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
 
 
 def find_words(texts: Sequence[str]) -> Words:
@@ -63,9 +63,12 @@ def find_words(texts: Sequence[str]) -> Words:
     pairs = np.flatnonzero(unspaced[:-1] & unspaced[1:])
     starts = np.concatenate([starts[sensible], pairs])
     ends = np.concatenate([ends[sensible], pairs + 2])
+    if len(pairs):
+        in_order = np.argsort(starts)
+        starts, ends = starts[in_order], ends[in_order]
 
     text_starts = np.cumsum([1, *(len(text) + 1 for text in folded)])
-    text_numbers = np.searchsorted(text_starts, starts, "right") - 1
+    text_numbers = np.repeat(np.arange(len(folded)), np.diff(starts.searchsorted(text_starts)))
     stem_ends = np.where(characters[starts] <= ord("9"), ends, np.minimum(ends, starts + _STEM))
     hashes, stems = _hashes(characters, starts, np.array([ends, stem_ends]))
     return Words(hashes, stems, text_numbers, starts, ends, joined, text_starts[:-1])

@@ -15,8 +15,6 @@ NEWEST = 30
 
 # "Hi Mum and Dad" greets both. In mail to more people, a greeting may be for anyone.
 _GREETED = 2
-# A circular says nothing about the user and one of its readers.
-MAX_AUDIENCE = 20
 
 
 def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, str, bool]]:
@@ -25,7 +23,7 @@ def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, st
     if sender not in me:
         return [(sender, features.sender_name, False)] if sender else []
     names = dict(zip(features.recipients, features.addressees, strict=False))
-    found = {without_tag(address): names.get(address, "") for address in features.recipients[:MAX_AUDIENCE]}
+    found = {without_tag(address): names.get(address, "") for address in features.recipients}
     return [(address, name, True) for address, name in found.items() if address not in me]
 
 

@@ -1,17 +1,18 @@
 """From raw mail to the msgpack record that is stored for it, and back to features."""
 
 import time
+import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import msgpack
 import numpy as np
 
-from mailmind.mail.features import Features, Terms, extract_features
+from mailmind.mail.features import Features, extract_features
 from mailmind.mail.message import Message, parse_message
 
 _TERM = np.dtype("<u4")
+_RAW_DEFLATE = -12
 # The word finder is fastest while a batch fits in the processor's cache.
 _FEATURE_BATCH = 100
 _CLOCK_SLACK = 2 * 86_400
@@ -60,28 +61,29 @@ def read_mails(mails: Sequence[Mail]) -> Reading:
 
 
 def _pack_record(features: Features) -> bytes:
+    """Terms are sorted, so the gaps between them have small top bytes, which compress well beside the addresses."""
     date, sender, recipients, terms, name, addressees, repeats, cues, mentions = features
-    packed: bytes = msgpack.packb(
-        (date, sender, recipients, _bytes(terms), name, addressees, repeats, _bytes(cues), mentions)
-    )
+    gaps = np.concatenate([terms, cues], dtype=_TERM)
+    gaps[1:] -= gaps[:-1]
+    planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
+    low = 3 * len(gaps)
+    rest = msgpack.packb((date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:]))
+    packed: bytes = msgpack.packb((planes[:low], zlib.compress(rest, 1, _RAW_DEFLATE)))
     return packed
-
-
-def _bytes(terms: Terms) -> bytes:
-    return terms.astype(_TERM, copy=False).tobytes()
 
 
 def unpack_record(packed: bytes) -> Features:
     try:
-        date, sender, recipients, terms, name, addressees, repeats, cues, mentions = msgpack.unpackb(
-            packed, use_list=False
-        )
-        terms, cues = np.frombuffer(terms, _TERM), np.frombuffer(cues, _TERM)
-    except (ValueError, TypeError) as error:
+        low, rest = msgpack.unpackb(packed)
+        fields = msgpack.unpackb(zlib.decompress(rest, _RAW_DEFLATE, 1024), use_list=False)
+        date, sender, recipients, name, addressees, repeats, mentions, count, top = fields
+        gaps = np.frombuffer(low + top, np.uint8).reshape(4, -1).T.tobytes()
+        terms = np.add.accumulate(np.frombuffer(gaps, _TERM), dtype=np.uint32)
+    except (ValueError, TypeError, zlib.error) as error:
         raise DamagedRecord from error
-    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions)
+    return Features(date, sender, recipients, terms[:count], name, addressees, repeats, terms[count:], mentions)
 
 
 def with_credible_date(message: Message) -> Message:
     """Mail dated in the future would pass for the most recent for years."""
-    return message if (message.date or 0) < time.time() + _CLOCK_SLACK else replace(message, date=None)
+    return message if (message.date or 0) < time.time() + _CLOCK_SLACK else message._replace(date=None)

@@ -120,8 +120,8 @@ class Store:
             row = db.execute("SELECT record FROM messages WHERE key = ? AND NOT provisional", [key_number(key)])
             return next((unpack_record(record) for (record,) in row), None)
 
-    def file(self, folder: int | None, keys: Iterable[str], records: Sequence[Record]) -> Change:
-        """Save new and better records, and note that the messages with these keys are in the folder."""
+    def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
+        """Save new and better records, and note that the messages with these keys are in these folders."""
         by_key = {key_number(record.key): record for record in records}
         with self._database.writing() as db:
             newest = _newest_filing(db)
@@ -138,9 +138,10 @@ class Store:
             add_exchanges(db, features.items())
             # A better record makes new filings of the old ones.
             removed = _file_again(db, f"message IN {LIST}", as_list(id_ for id_, _ in replaced.values()))
-            if folder is not None:
-                which = f"folders.id = ? AND messages.key IN {LIST}"
-                db.execute(_FILE.format(copies=1, which=which), [folder, as_list(map(key_number, keys))])
+            db.executemany(
+                _FILE.format(copies=1, which=f"folders.id = ? AND messages.key IN {LIST}"),
+                [(folder, as_list(map(key_number, its))) for folder, its in keys.items()],
+            )
             return Change(_filings(db, "filings.id > ?", newest, features), removed)
 
     def unfile(self, folder: int, keys: Iterable[str]) -> Change:

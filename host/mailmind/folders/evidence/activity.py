@@ -31,6 +31,15 @@ class Activity:
         yield "days_since_any", query.everywhere(days.max())
 
     def novelty_columns(self) -> Columns:
+        """They are the same for all mail that is newer than the history, so the last are kept."""
+        query = self._query
+        key = (query.place, query.allowed.tobytes())
+        kept = query.history.scratch.get("novelty")
+        if not kept or kept[0] != key:
+            kept = query.history.scratch["novelty"] = (key, list(self._novelty()))
+        return iter(kept[1])
+
+    def _novelty(self) -> Columns:
         """Some folders take new senders and subjects all the time, and so suit mail that resembles nothing."""
         query, folders = self._query, self._folders
         counts = query.total(folders) + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mailmind.arrays import Flags, Floats, Ints
-from mailmind.folders.history import FORGOTTEN, History
+from mailmind.folders.history import History
 from mailmind.folders.index import Hits
 from mailmind.mail.features import HASH_BITS, Features, Terms
 
@@ -27,15 +27,15 @@ class Query:
         self._date = features.date or (int(dates[-1]) if len(dates) else 0)
         self.place = int(np.searchsorted(dates, self._date, "right"))
         # The extra entry serves FORGOTTEN, and folders newer than `allowed`.
-        self._allowed: Flags = np.append(allowed, False)
+        self.allowed: Flags = np.append(allowed, False)
 
     def usable(self, rows: Ints) -> Flags:
-        return np.take(self._allowed, self.history.folders[rows].clip(FORGOTTEN, self.folder_count))
+        return self.allowed.take(np.minimum(self.history.folders.take(rows), self.folder_count))
 
     def search(self, terms: Terms, budget: int) -> Hits:
         hits = self.history.index.search(terms, budget)
         kept = self.usable(hits.rows)
-        return Hits(hits.terms[kept], hits.rows[kept])
+        return hits if kept.all() else Hits(hits.terms.compress(kept), hits.rows.compress(kept))
 
     def ages(self, rows: Ints) -> Floats:
         """Counted in filings, so that age means the same in a busy mailbox and a quiet one.

@@ -7,9 +7,9 @@ from mailmind.folders.evidence.query import Columns, Query
 from mailmind.mail.features import BAG_KINDS, Kind
 
 # Postings read for one message, rarest terms first. Words too common to fit say next to nothing.
-_BUDGET = 40_000
+_BUDGET = 30_000
 # Every kind's closest messages are among this many that are closest overall.
-_MAX_ROWS = 3000
+_MAX_ROWS = 1500
 _NEIGHBOURS = 60
 _AGE_THAT_HALVES = 60
 _PRIOR_MESSAGES = 3
@@ -32,27 +32,30 @@ class Similarity:
         self._weights = weights / np.sqrt(np.bincount(self._kinds, weights**2, len(BAG_KINDS)) + 1e-9)[self._kinds]
 
         # Each (term, folder) pair that occurs, and its share of the term's messages.
-        pairs = np.sort(hits.terms * query.folder_count + query.history.folders[hits.rows])
+        pairs = np.sort((hits.terms * query.folder_count + query.history.folders.take(hits.rows)).astype(np.uint32))
         starts = run_starts(pairs)
-        self._pair_terms, self._pair_folders = np.divmod(pairs[starts], query.folder_count)
+        self._pair_terms, self._pair_folders = np.divmod(pairs[starts].astype(int), query.folder_count)
+        self._pair_bounds = self._pair_terms.searchsorted(np.cumsum([0, *self._counts])).tolist()
         self._pair_counts = np.diff(starts, append=len(pairs))
         self._pair_shares = self._pair_counts / (frequency[self._pair_terms] + 1)
 
-        overlap = np.bincount(hits.rows, self._weights[hits.terms], len(query.history.ids)).astype(float, copy=False)
+        overlap = np.bincount(hits.rows, self._weights.take(hits.terms), len(query.history.ids)).astype(
+            float, copy=False
+        )
         self._rows = _largest(overlap, _MAX_ROWS)
-        numbers = _numbering(self._rows, len(overlap))[hits.rows]
-        self._hit_rows, self._hit_terms = numbers[numbers >= 0], hits.terms[numbers >= 0]
+        self._hit_rows, self._hit_terms = _among(self._rows, len(overlap), hits.rows, hits.terms)
         self._folders = query.history.folders[self._rows]
-        self._lengths = query.history.bag_sizes[:, self._rows].astype(float)
+        self._lengths = query.history.bag_sizes.take(self._rows, axis=1).astype(float)
         cells = self._kinds[self._hit_terms] * len(self._rows) + self._hit_rows
         shared = np.bincount(cells, self._weights[self._hit_terms], self._lengths.size)
         self._cosines = shared.reshape(self._lengths.shape) / np.sqrt(self._lengths.clip(min=1))
         self._decay = 1 / (1 + query.ages(self._rows) / _AGE_THAT_HALVES)
+        self._trust = np.sqrt(self._decay)
 
     def columns(self, kind: Kind) -> Columns:
         yield from self._cosine_columns(self._cosines[kind])
         query = self._query
-        of_kind = self._kinds[self._pair_terms] == kind
+        of_kind = slice(*self._pair_bounds[kind : kind + 2])
         terms, folders, shares = (
             self._pair_terms[of_kind],
             self._pair_folders[of_kind],
@@ -72,7 +75,7 @@ class Similarity:
         overall = self._cosines[: Kind.NUMBER].mean(axis=0)
         yield from self._cosine_columns(overall)
         yield "regression", self._regression(overall, np.ones(len(overall)))
-        yield "recent_regression", self._regression(overall, np.sqrt(self._decay))
+        yield "recent_regression", self._regression(overall, self._trust)
 
     def support(self, candidates: Ints) -> Floats:
         """How strongly each term points to each candidate."""
@@ -87,7 +90,7 @@ class Similarity:
         best = query.best(folders, cosines)
         yield "best", best
         yield "best_relative", best / (best.max() + 1e-6)
-        yield "best_recent", query.best(folders, cosines * np.sqrt(self._decay))
+        yield "best_recent", query.best(folders, cosines * self._trust)
         cubes = cosines * cosines * cosines
         for name, values in (("cubes", cubes), ("recent_cubes", cubes * self._decay)):
             sums = query.total(folders, values)
@@ -110,8 +113,7 @@ class Similarity:
         It discounts what the neighbours all share, such as a signature, and leaves nothing to unlearn.
         """
         nearest = _largest(cosines * trust, _NEIGHBOURS)
-        numbers = _numbering(nearest, len(self._rows))[self._hit_rows]
-        rows, terms = numbers[numbers >= 0], self._hit_terms[numbers >= 0]
+        rows, terms = _among(nearest, len(self._rows), self._hit_rows, self._hit_terms)
         # A long message shares many words by chance.
         discounts = ((self._counts[:, None] + 1) / (self._lengths[:, nearest] + 1)).clip(max=1) ** 0.25
         shared = np.zeros((len(nearest), len(self.terms)), np.float32)
@@ -124,6 +126,13 @@ def _largest(values: Floats, count: int) -> Ints:
     """The positions of the largest positive values, in no order."""
     positive = np.flatnonzero(values > 0)
     return positive if len(positive) <= count else positive[np.argpartition(-values[positive], count)[:count]]
+
+
+def _among(chosen: Ints, size: int, rows: Ints, terms: Ints) -> tuple[Ints, Ints]:
+    """The hits in the chosen rows, each with its row's number among those."""
+    numbers = _numbering(chosen, size).take(rows)
+    kept = np.flatnonzero(numbers >= 0)
+    return numbers.take(kept), terms.take(kept)
 
 
 def _numbering(chosen: Ints, size: int) -> Ints:
