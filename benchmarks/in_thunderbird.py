@@ -12,7 +12,6 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
-from statistics import median
 
 from benchmarks.accuracy import hold_out
 from mailmind.evaluation import in_date_order
@@ -25,11 +24,6 @@ from tests.support.waiting import wait_for
 WAITING = 50
 _MOVE = """const folder = folderAt(args[0], args[1]);
     tabmail.currentAbout3Pane.commandController.doCommand("cmd_moveMessage", folder);"""
-_TIME_SUGGESTION = """const [{id}] = (await messenger.messages.query({headerMessageId: args[0]})).messages;
-    const request = window.JSON.parse(JSON.stringify({command: "suggest", details: {messageId: id}}));
-    const began = window.performance.now();
-    await messenger.runtime.sendMessage(request);
-    return window.performance.now() - began;"""
 
 
 def main(mailbox, held_out=None):
@@ -53,8 +47,6 @@ def main(mailbox, held_out=None):
             user.wait_until_learned(Counter(one.folder for one in old), 3600)
             print(f"Learned {len(old)} messages in {time.monotonic() - began:.1f} s")
             screen.screenshot("mailbox-dashboard")
-            times = [thunderbird.page("tab", _TIME_SUGGESTION, one.message.message_id) for one in waiting]
-            print(f"From a page's request to its rows: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
 
             places = [_file(user, one, number, one.folder in folders) for number, one in enumerate(waiting)]
             print(f"Of {WAITING}: first row {places.count(0)}, top three {sum(p in (0, 1, 2) for p in places)}")

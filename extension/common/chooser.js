@@ -59,6 +59,8 @@ export class Chooser {
     this.list.replaceChildren(...rows.map((row, position) => this.#draw(row, position)));
     this.list.hidden = !rows.length;
     this.field.ariaExpanded = String(rows.length > 0);
+    // The speed benchmark reads this.
+    performance.mark("rows");
     this.#select(rows[0] && !rows[0].deliberate ? 0 : -1);
   }
 

@@ -66,7 +66,8 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000)); host.main()"""
 @posix_only
 def test_a_read_only_directory_is_named(store):
     # Root may write anywhere, so the host gives that up once it has loaded.
-    script = f"""import os, concurrent.futures.thread, encodings.idna, mailmind.native.server, mailmind.native.main as host, mailmind.wording as w
+    script = f"""import os, concurrent.futures.thread, encodings.idna, mailmind.native.server
+import mailmind.native.main as host, mailmind.wording as w
 w.text("name"); w.use_language = str; import mailmind.native.session as s; s.Hello.model_rebuild()
 s.protocol.Envelope.model_rebuild(); os.chdir({str(store.parents[1])!r}); os.environ["MAILMIND_HOME"] = "/proc/self/cwd"
 os.getuid() or os.setuid(65534); host.main()"""

@@ -11,7 +11,7 @@ from mailmind.demo.sample import sample_mailbox
 from mailmind.native.requests import ACTIONS
 from mailmind.store.locations import profile_store
 from tests.support.mail import acquaintances, compose
-from tests.support.programs import ROOT, Host, as_messages
+from tests.support.programs import PROGRAMS, ROOT, Host, as_messages
 from tests.support.stores import contents
 
 
@@ -107,7 +107,7 @@ def _with_junk(value, choose):
     return choose.choice(_JUNK)
 
 
-def survive_mutations(count, seed, command=None):
+def survive_mutations(count, seed, command=(PROGRAMS / "mailmind-host",)):
     """Half are frames and half messages. Fails on a crash or an internal error, and returns the longest wait."""
     choose = random.Random(seed)
     lines = (ROOT / "docs/protocol.md").read_text("utf-8").splitlines()
@@ -121,7 +121,7 @@ def survive_mutations(count, seed, command=None):
         )
     ]
     slowest = 0
-    with Host(*[command] if command else []) as host:
+    with Host(command) as host:
         for request in requests[:2]:
             host.send_frame(json.dumps(request).encode())
             host.receive()

@@ -22,7 +22,7 @@ _STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 
 
 def needs_refit(model: FolderModel) -> bool:
-    return model.changes > min(len(model.history.timeline.rows) // 5, _LONGEST_WAIT)
+    return model.changes > min(len(model.history.timeline.rows) // 4, _LONGEST_WAIT)
 
 
 def refit(

@@ -12,7 +12,7 @@ from mailmind.mail.features import Features, extract_features
 from mailmind.mail.message import Message, parse_message
 
 _TERM = np.dtype("<u4")
-_RAW_DEFLATE = -12
+_RAW_DEFLATE = -10
 # The word finder is fastest while a batch fits in the processor's cache.
 _FEATURE_BATCH = 100
 _CLOCK_SLACK = 2 * 86_400
@@ -44,7 +44,7 @@ class Reading(NamedTuple):
 
 def read_mails(mails: Sequence[Mail]) -> Reading:
     """Most of the work of learning. It touches no store, so any process may do it."""
-    records, unreadable = [], 0
+    records, unreadable, packer = [], 0, msgpack.Packer()
     for start in range(0, len(mails), _FEATURE_BATCH):
         read, messages = [], []
         for mail in mails[start : start + _FEATURE_BATCH]:
@@ -56,20 +56,26 @@ def read_mails(mails: Sequence[Mail]) -> Reading:
                 read.append(mail)
         unreadable += sum(message.body_unreadable for message in messages)
         for mail, features in zip(read, extract_features(messages), strict=True):
-            records.append(Record(mail.key, mail.provisional, _pack_record(features)))
+            records.append(Record(mail.key, mail.provisional, _pack_record(features, packer)))
     return Reading(records, unreadable)
 
 
-def _pack_record(features: Features) -> bytes:
+def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
     """Terms are sorted, so the gaps between them have small top bytes, which compress well beside the addresses."""
     date, sender, recipients, terms, name, addressees, repeats, cues, mentions = features
     gaps = np.concatenate([terms, cues], dtype=_TERM)
     gaps[1:] -= gaps[:-1]
     planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
     low = 3 * len(gaps)
-    rest = msgpack.packb((date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:]))
-    packed: bytes = msgpack.packb((planes[:low], zlib.compress(rest, 1, _RAW_DEFLATE)))
+    rest = packer.pack((date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:]))
+    packed: bytes = packer.pack((planes[:low], _compress(rest)))
     return packed
+
+
+def _compress(data: bytes) -> bytes:
+    # Clearing the default tables would take longer than compressing so little.
+    compressor = zlib.compressobj(1, zlib.DEFLATED, _RAW_DEFLATE, 4)
+    return compressor.compress(data) + compressor.flush()
 
 
 def unpack_record(packed: bytes) -> Features:

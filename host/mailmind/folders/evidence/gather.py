@@ -8,7 +8,7 @@ from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.activity import Activity
 from mailmind.folders.evidence.groups import find_groups, group_columns
-from mailmind.folders.evidence.query import Query
+from mailmind.folders.evidence.query import Columns, Query
 from mailmind.folders.evidence.similarity import Similarity
 from mailmind.folders.evidence.source import BAG_SOURCES, Source
 from mailmind.folders.history import History
@@ -50,6 +50,13 @@ class Evidence:
         return float(self.inputs[row, self.names.index((source, name))])
 
 
+def _group_sources(query: Query, groups: dict[Source, Ints]) -> dict[Source, Columns]:
+    """Groups often hold the same messages, such as all from one sender."""
+    columns = {rows.tobytes(): rows for rows in groups.values()}
+    found = {key: list(group_columns(query, rows)) for key, rows in columns.items()}
+    return {source: iter(found[rows.tobytes()]) for source, rows in groups.items()}
+
+
 def gather_evidence(
     history: History, features: Features, allowed: Flags, destinations: Destinations, network: Floats
 ) -> Evidence:
@@ -57,7 +64,7 @@ def gather_evidence(
     query = Query(history, features, allowed)
     groups, similarity, activity = find_groups(query, destinations.me), Similarity(query), Activity(query)
     sources = {
-        **{source: group_columns(query, rows) for source, rows in groups.items()},
+        **_group_sources(query, groups),
         **{source: similarity.columns(kind) for source, kind in zip(BAG_SOURCES, BAG_KINDS, strict=True)},
         Source.NEIGHBOURS: similarity.neighbour_columns(),
         Source.ACTIVITY: activity.columns(),

@@ -1,5 +1,7 @@
 """Evidence from earlier mail that shares something whole with the message, such as its sender."""
 
+from itertools import repeat
+
 import numpy as np
 
 from mailmind.arrays import Ints
@@ -11,6 +13,7 @@ from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
 # A group is its rows nearest in time. Older ones would only slow the answer.
 _MAX_GROUP = 2000
 _HABIT = 8
+_NAMES = "share count total latest streak changed_habit recent_share decayed_share freshness days".split()  # noqa: SIM905
 
 
 def correspondent(features: Features, me: frozenset[str]) -> str:
@@ -43,6 +46,10 @@ def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
 
 
 def group_columns(query: Query, rows: Ints) -> Columns:
+    return _columns(query, rows) if len(rows) else zip(_NAMES, repeat(query.everywhere(0)))
+
+
+def _columns(query: Query, rows: Ints) -> Columns:
     counts = query.total(query.history.folders[rows])
     yield "share", counts / (len(rows) + 0.5)
     # Capped, because the ranker has never seen larger groups and would extrapolate.
@@ -58,7 +65,7 @@ def group_columns(query: Query, rows: Ints) -> Columns:
     yield "latest", query.best(folders, 1 / (1 + nearer))
     # Several filings in a row, against a settled habit before them, mean that the habit has changed.
     latest = folders[nearer == 0]
-    streak = int(nearer[folders != latest[0]].min(initial=len(rows))) if len(rows) else 0
+    streak = int(nearer[folders != latest[0]].min(initial=len(rows)))
     habit = query.total(folders[(nearer >= streak) & (nearer < streak + _HABIT)]).max() / _HABIT
     in_streak = query.best(latest, np.ones(len(latest))) * min(max(streak - 1, 0), 2) / 2
     yield "streak", in_streak

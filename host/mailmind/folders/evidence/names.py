@@ -25,7 +25,7 @@ class FolderNames:
         padded = np.append(terms, np.uint32(0xFFFFFFFF))
         for kind in (*WORD_KINDS, Kind.OPENING):
             wanted = (self._stems if kind is Kind.OPENING else self._hashes) | kind << HASH_BITS
-            at = np.searchsorted(terms, wanted)
-            found = padded[at] == wanted
+            at = terms.searchsorted(wanted)
+            found = np.flatnonzero(padded.take(at) == wanted)
             yield kind.name.lower(), query.total(self._folders[found], self._weights[found]) / lengths
             yield f"{kind.name.lower()}_rarity", query.best(self._folders[found], rarity[at[found]])

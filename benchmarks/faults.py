@@ -1,0 +1,71 @@
+"""The long versions of the tests of faults, and how soon new mail is tagged.
+
+usage: python -m benchmarks.faults [living|kills|mutations|tagging]...
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.support.dovecot import Dovecot
+from tests.support.faults import learn_despite_kills, survive_mutations
+from tests.support.living import LivingMailbox
+from tests.support.mail import ME, acquaintances, compose, message_id, now
+from tests.support.programs import PROGRAMS, as_user, mailmind
+from tests.support.screen import Screen
+from tests.support.thunderbird import IMAP, Thunderbird
+from tests.support.user import User
+from tests.support.waiting import wait_for
+
+
+def living(scratch):
+    with Screen() as screen, Dovecot() as dovecot:
+        mailbox = LivingMailbox(scratch / "living", screen, dovecot, seed=2)
+        mailbox.run(220)
+    return f"the store equals a fresh one after {dict(mailbox.done)}"
+
+
+def kills(_):
+    learn_despite_kills(100, seed=1)
+    return "100, and each result equals the undisturbed one"
+
+
+def mutations(_):
+    slowest = survive_mutations(100_000, seed=1, command=["prlimit", f"--as={1 << 30}", PROGRAMS / "mailmind-host"])
+    return f"100,000 answered within 1 GiB of address space, the slowest in {slowest:.2f} s"
+
+
+def tagging(scratch):
+    with Screen() as screen, Dovecot() as dovecot:
+        for path, raws in zip(("INBOX", "Sent"), acquaintances().values(), strict=True):
+            dovecot.deliver(path, raws)
+        thunderbird, times = Thunderbird(scratch / "tagging", screen, {}, ME), []
+        thunderbird.add_imap(dovecot.port)
+        mailmind("install", env=as_user(thunderbird.home))
+        with thunderbird:
+            user = User(thunderbird)
+            for path in ("Sent", "Inbox"):
+                thunderbird.sync(IMAP, path)
+            user.wait_to_see("Messages learned: 23.")
+            user.ask("settings", tagging=True)
+            for _ in range(20):
+                time.sleep(1)
+                raw, began = compose("edna@post.example", Date=now()), time.monotonic()
+                dovecot.deliver("INBOX", [raw])
+                wait_for(lambda raw=raw: thunderbird.tags("Inbox", message_id(raw), IMAP))
+                times.append(time.monotonic() - began)
+    return f"from delivery to the tag, median {sorted(times)[10]:.2f} s and at most {max(times):.2f} s"
+
+
+def main(*names):
+    with tempfile.TemporaryDirectory() as directory:
+        os.environ["MAILMIND_HOME"] = str(Path(directory, "data"))
+        for run in (living, kills, mutations, tagging):
+            if not names or run.__name__ in names:
+                print(f"{run.__name__}: {run(Path(directory))}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

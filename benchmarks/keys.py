@@ -1,0 +1,89 @@
+"""Counts the key presses and clicks that empty an Inbox of 500 messages correctly.
+
+usage: python -m benchmarks.keys FILING_CORPUS HELD_OUT_DIRECTORY
+
+The presses are counted, not made: suggestions come from the host's code and search results from the add-on's. All
+folders exist from the start, and a shortcut counts as one press.
+"""
+
+import json
+import math
+import subprocess
+import sys
+from collections import defaultdict
+
+from benchmarks.accuracy import hold_out, print_row
+from benchmarks.fit_ranker import mailboxes
+from mailmind.assistant import Assistant
+from mailmind.assistant.filing import features_of
+from mailmind.bundle import EXTENSION
+from mailmind.evaluation import in_date_order
+from mailmind.folders.folder import Folder
+from mailmind.folders.suggestions import UNSURE_BELOW
+from mailmind.training import find_filed_mail, mail_from_disk
+
+WAITING = 500
+_CONFIDENT, _SHOWN, _MORE = 0.7, 25, 250
+_TYPING = """const {Search} = await import(process.argv[1]), paths = JSON.parse(process.argv[2]);
+const search = new Search(paths, path => path);
+console.log(JSON.stringify(Object.fromEntries(paths.map(path => [path, Math.min(...[...path].map(
+    (_, last) => last + 1 + search.find(path.slice(0, last + 1)).indexOf(path)))]))));"""
+
+
+def typing_costs(paths):
+    """The fewest letters and arrows that select each folder."""
+    search = (EXTENSION / "common/search.js").as_uri()
+    command = ["node", "--input-type=module", "--eval", _TYPING, search, json.dumps(paths)]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def unique_prefix(path, paths):
+    others = [other.lower() for other in paths if other != path]
+    lengths = range(1, len(path) + 1)
+    return next((n for n in lengths if not any(other.startswith(path[:n].lower()) for other in others)), len(path))
+
+
+def count(mailbox):
+    filed = list(in_date_order(find_filed_mail(mailbox)))
+    paths = sorted({one.folder for one in filed})
+    assistant, typing = Assistant(None), typing_costs(paths)
+    filing = assistant.filing
+    filing.set_folders([Folder(path, path) for path in paths])
+    for path in paths:
+        filing.learn(path, [mail_from_disk(one.raw) for one in filed[:-WAITING] if one.folder == path])
+    assistant.settle()
+
+    def ranked(one):
+        return [(folder.path, probability) for folder, probability in filing.score(features_of(one.message)).best(5)]
+
+    def choose(one, rows):
+        """In an open list, with Enter."""
+        return 1 + min([typing[one.folder], *(at for at, (path, _) in enumerate(rows) if path == one.folder)])
+
+    # Two clicks open the page. A misplaced message takes a click and a choice, and each group one key.
+    review, groups = 2, defaultdict(int)
+    for one in filed[-WAITING:]:
+        rows = ranked(one)
+        group = rows[0][0] if rows[0][1] >= UNSURE_BELOW else None
+        groups[group] += 1
+        review += 0 if group == one.folder else 1 + choose(one, [row for row in rows if row[0] != group])
+    review += sum(1 + math.ceil(max(size - _SHOWN, 0) / _MORE) for size in groups.values())
+
+    picker = 0
+    for one in filed[-WAITING:]:
+        rows = ranked(one)
+        picker += 1 if rows[0][0] == one.folder and rows[0][1] >= _CONFIDENT else 1 + choose(one, rows)
+        filing.learn(one.folder, [mail_from_disk(one.raw)])
+    return picker, review, sum(2 + unique_prefix(one.folder, paths) for one in filed[-WAITING:])
+
+
+def main(corpus, held_out):
+    print_row("Mailbox", "Picker", "Review page", "Shortest unique prefix")
+    for mailbox in mailboxes(corpus):
+        if len(in_date_order(find_filed_mail(mailbox))) >= 2 * WAITING:
+            hold_out(mailbox, held_out)
+            print_row(mailbox.name, *count(mailbox))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

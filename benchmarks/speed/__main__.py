@@ -1,0 +1,39 @@
+"""usage: python -m benchmarks.speed [--no-thunderbird] MAILBOX...
+
+Each MAILBOX is a directory of mbox files. ifile is timed in the same run. It needs Linux, for the memory figures.
+"""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.speed.host import time_command_line, time_ifile, time_port
+from benchmarks.speed.thunderbird import time_thunderbird
+from mailmind.evaluation import in_date_order
+from mailmind.training import find_filed_mail
+
+_SAMPLES = 200
+
+
+def main(*arguments):
+    for mailbox in (Path(argument) for argument in arguments if argument != "--no-thunderbird"):
+        folders = find_filed_mail(mailbox)
+        filed = in_date_order(folders)
+        print(f"\n{mailbox.name}: {len(filed):,} messages in {len(folders)} folders", flush=True)
+        asked = [filed[at] for at in random.Random(0).sample(range(len(filed)), _SAMPLES)]
+        with tempfile.TemporaryDirectory() as directory:
+            scratch = Path(directory)
+            os.environ["MAILMIND_HOME"] = str(scratch / "data")
+            (scratch / "asked.eml").write_bytes(asked[0].raw)
+            time_command_line(mailbox, len(filed), scratch)
+            time_ifile(folders, scratch)
+            (scratch / "data/stores/command-line").rename(scratch / "data/stores/profile-test")
+            time_port(asked)
+            if "--no-thunderbird" not in arguments:
+                time_thunderbird(filed, scratch)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,90 @@
+"""The command line, ifile and the port."""
+
+import shutil
+import subprocess
+import time
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.speed.timing import report, say, seconds
+from tests.support.programs import PROGRAMS, Host, as_messages, mailmind
+
+_LARGEST_REPLAY = 20_000
+
+
+def time_command_line(mailbox, count, scratch):
+    began, peak = time.perf_counter(), 0
+    training = psutil.Popen([PROGRAMS / "mailmind", "train", mailbox], stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(process.memory_info().rss for process in [training, *training.children()]))
+        with suppress(psutil.TimeoutExpired):
+            assert training.wait(0.2) == 0
+            break
+    say("mailmind train", f"{time.perf_counter() - began:.1f} s, {peak >> 20} MiB in all its processes")
+    size = sum(file.stat().st_size for file in (scratch / "data/stores/command-line").iterdir())
+    say("on disk", f"{size // count} bytes a message")
+    say("mailmind train, nothing changed", f"{seconds(mailmind, 'train', mailbox):.1f} s")
+    report("mailmind suggest", [seconds(mailmind, "suggest", scratch / "asked.eml") for _ in range(9)])
+    say("mailmind people", f"{seconds(mailmind, 'people'):.1f} s")
+    if count <= _LARGEST_REPLAY:
+        say("mailmind evaluate", f"{seconds(mailmind, 'evaluate', mailbox):.1f} s")
+
+
+def time_ifile(folders, scratch):
+    """One call for each folder. Splitting the mboxes into the files that ifile needs is not counted."""
+    command, total = ["ifile", "-h", "-v", "0", "-b", scratch / "ifile"], 0
+    for number, folder in enumerate(folders):
+        (scratch / "split").mkdir()
+        names = [str(n) for n, raw in enumerate(folder.messages()) if (scratch / "split" / str(n)).write_bytes(raw)]
+        if names:
+            total += seconds(subprocess.run, [*command, "-i", f"f{number}", *names], cwd=scratch / "split", check=True)
+        shutil.rmtree(scratch / "split")
+    say("ifile learns", f"{total:.1f} s")
+    query = [*command, "-q", scratch / "asked.eml"]
+    report("ifile answers", [seconds(subprocess.run, query, capture_output=True, check=True) for _ in range(9)])
+
+
+def time_port(asked):
+    with Host() as host:
+        report("port, start to first suggestion", [seconds(lambda: (host.greet(), host.suggest(asked[0].raw)))])
+        report("port, suggest", [seconds(host.suggest, one.raw) for one in asked])
+        messages = as_messages(one.raw for one in asked)
+        report("port, relationship", [seconds(host.ask, "relationship", message=message) for message in messages])
+        began = time.perf_counter()
+        total = host.ask("people", limit=30)["total"]
+        report(f"port, the first of {total:,} people", [time.perf_counter() - began])
+
+        def move(one, message, to):
+            host.ask("learn", folder=to.folder, messages=[message])
+            host.ask("forget", folder=one.folder, keys=[message["key"]])
+
+        times = []
+        for one, message, to in zip(asked, messages, asked[::-1], strict=True):
+            host.teach(one.folder, [one.raw])
+            times.append((seconds(move, one, message, to), seconds(host.suggest, to.raw)))
+        report("port, learn one move", [moving for moving, _ in times])
+        report("port, suggest straight after a move", [suggesting for _, suggesting in times])
+        say("port, settle after those moves", f"{seconds(host.ask, 'settle'):.1f} s")
+        say("port, track record", f"{seconds(host.ask, 'track_record'):.1f} s")
+
+        process = psutil.Process(host.process.pid)
+        used = sum(process.cpu_times()[:2])
+        time.sleep(3)
+        used = sum(process.cpu_times()[:2]) - used
+        say("port, at rest", f"{process.memory_info().rss >> 20} MiB, {used:.2f} s of processor time in 3 s")
+        _time_retraining(host, asked)
+
+
+def _time_retraining(host, asked):
+    began, rebuilding, times = time.perf_counter(), host.send("settle", rebuild=True), []
+    while rebuilding:
+        sent = time.perf_counter()
+        host.send("suggest", raw=asked[len(times) % len(asked)].raw.decode("latin-1"))
+        if host.receive()["id"] == rebuilding:
+            rebuilding = None
+            host.receive()
+        times.append(time.perf_counter() - sent)
+        time.sleep(0.1)
+    report(f"port, suggest during a retrain of {time.perf_counter() - began:.1f} s", times)

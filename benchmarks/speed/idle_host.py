@@ -1,0 +1,24 @@
+"""A host that only counts, to show how fast Thunderbird can feed one."""
+
+import json
+import struct
+import sys
+from collections import Counter
+
+folders, counts = [], Counter()
+while header := sys.stdin.buffer.read(4):
+    request = json.loads(sys.stdin.buffer.read(*struct.unpack("=I", header)))
+    messages = request.get("messages", []) if "folder" in request else []
+    counts[request.get("folder")] += len(messages)
+    folders = request.get("folders", folders)
+    known = {"role": "filing", "provisional": 0, "skipped": 0}
+    listed = folders if request["action"] == "status" else []
+    result = {
+        **{"protocol": 1, "max_message_bytes": 524_288, "tagging_since": None, "automatic": {}, "excluded": []},
+        "wanted": list(range(len(messages))),
+        "folders": [folder | known | {"messages": counts[folder["key"]]} for folder in listed],
+        "messages": counts.total(),
+    }
+    reply = json.dumps({"id": request["id"], "version": "", "result": result}).encode()
+    sys.stdout.buffer.write(struct.pack("=I", len(reply)) + reply)
+    sys.stdout.buffer.flush()

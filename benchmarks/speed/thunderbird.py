@@ -1,0 +1,125 @@
+"""The add-on in real Thunderbird. The newest messages wait in the Inbox."""
+
+import shutil
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.speed.timing import report, say, seconds
+from tests.support.screen import Screen
+from tests.support.thunderbird import Thunderbird
+from tests.support.user import User
+from tests.support.waiting import wait_for
+
+_INBOX, _ASKED, _EARLY_SECONDS = 5000, 40, 30
+_WATCH_PAUSES = """win.pauses = [];
+    let last = win.performance.now();
+    win.setInterval(() => { win.pauses.push(win.performance.now() - last); last = win.performance.now(); }, 10);"""
+# Reading ends when the progress moves on. The refit after it feeds nothing.
+_WATCH_READING = """const port = messenger.runtime.connect(), seen = document.body.dataset;
+    port.onMessage.addListener(({phase}) => {
+        if (phase == "reading") seen.reading = 1;
+        else if (seen.reading) seen.read ??= Date.now();
+    });"""
+_FIRST_FOLDERS = """const inbox = (await messenger.folders.query({name: "Inbox"}))[0].id;
+    const query = {folderId: inbox, toDate: new window.Date(args[1] * 1000)};
+    const {messages} = await messenger.messages.query(Object.assign(new window.Object(), query));
+    const first = {};
+    for (const header of messages.filter(header => args[0].includes(header.headerMessageId))) {
+        const request = Object.assign(new window.Object(), {command: "suggest", details: new window.Object()});
+        request.details.headers = window.Array.of(header);
+        first[header.headerMessageId] = (await messenger.runtime.sendMessage(request)).result.folders[0]?.path;
+    }
+    return first;"""
+_ROWS_SHOWN = """return window.performance.timeOrigin + window.performance.getEntriesByName("rows")[0].startTime;"""
+
+
+def time_thunderbird(filed, scratch):
+    waiting = min(_INBOX, len(filed) // 4)
+    mailbox = defaultdict(list)
+    for number, one in enumerate(filed):
+        mailbox[one.folder if number < len(filed) - waiting else "Inbox"].append(one.raw)
+    asked = list(filed[len(filed) - waiting :][:_ASKED])
+    with Screen() as screen:
+        thunderbird = Thunderbird(scratch / "home", screen, mailbox, "me@home.example")
+        mailbox.clear()
+        user = User(thunderbird)
+        user.install_in_used_profile()
+        shutil.copytree(thunderbird.home, scratch / "unused")
+        with thunderbird:
+            rate = _learn(user, len(filed), asked)
+            _time_picker(user, asked)
+            for page, selector in (("review", ".message"), ("people", ".person"), ("folders", ".folder-row")):
+                _time_page(user, page, selector)
+            _time_page(user, "overview", "#summary")
+        with thunderbird:
+            say(
+                "Thunderbird, start to first rows",
+                f"{seconds(user.open_picker, 'Inbox', asked[0].message.message_id):.1f} s",
+            )
+
+        shutil.rmtree(thunderbird.home)
+        (scratch / "unused").rename(thunderbird.home)
+        thunderbird.replace_host(f'exec "{sys.executable}" "{Path(__file__).with_name("idle_host.py")}"')
+        with thunderbird:
+            idle_rate = _learn(user, len(filed), [])
+        say("Thunderbird, learning", f"{rate:.0f} messages a second, {rate / idle_rate:.0%} of a do-nothing host's")
+
+
+def _learn(user, count, asked):
+    """Returns the messages learned in a second."""
+    thunderbird = user.thunderbird
+    user.turn_on()
+    began = time.time()
+    user.wait_to_see("Welcome")
+    thunderbird.chrome(_WATCH_PAUSES)
+    thunderbird.page("tab", _WATCH_READING)
+
+    def finished():
+        time.sleep(1)
+        return thunderbird.page("tab", "return document.body.dataset.read;")
+
+    def right():
+        ids = [one.message.message_id for one in asked]
+        first = thunderbird.page("tab", _FIRST_FOLDERS, ids, asked[-1].message.date + 1)
+        return sum(first.get(one.message.message_id) == one.folder for one in asked)
+
+    wait_for(lambda: finished() or time.time() > began + _EARLY_SECONDS, 3600)
+    early = asked and right()
+    rate = count / (int(wait_for(finished, 3600)) / 1000 - began)
+    pauses = thunderbird.chrome("return win.pauses.filter(pause => pause > 50);")
+    name = "Thunderbird" if asked else "Thunderbird with the do-nothing host"
+    say(
+        f"{name}, pauses",
+        f"{sum(pause > 150 for pause in pauses)} over 150 ms, the longest {max(pauses, default=50):.0f} ms",
+    )
+    wait_for(lambda: not user.sees("tab", "#progress"), 600)
+    if asked:
+        say(
+            f"Thunderbird, right of {len(asked)}",
+            f"{early} by {_EARLY_SECONDS} s after installation, {right()} in the end",
+        )
+    return rate
+
+
+def _time_picker(user, asked):
+    thunderbird, times = user.thunderbird, []
+    thunderbird.chrome("win.addEventListener('keydown', () => (win.pressed = Date.now()), true);")
+    for one in asked[:20]:
+        thunderbird.show("Inbox", one.message.message_id)
+        user.screen.press("alt+shift+s")
+        # Looking sooner would slow it down.
+        time.sleep(0.5)
+        user.wait_for_picker()
+        times.append((thunderbird.page("popup", _ROWS_SHOWN) - thunderbird.chrome("return win.pressed;")) / 1000)
+        user.close_picker()
+    report("Thunderbird, shortcut to rows", times)
+
+
+def _time_page(user, page, selector):
+    user.open_dashboard("words")
+    began = time.perf_counter()
+    user.click("tab", f"nav a[href='{page}.html']")
+    wait_for(lambda: user.sees("tab", selector))
+    report(f"Thunderbird, first rows of {page}", [time.perf_counter() - began])
