@@ -100,6 +100,6 @@ export const commands = {
     await eraseStore();
     watched.clear();
     forgetSettings();
-    await remember({ doubted: [], renames: [], hasExclusions: false });
+    await remember({ doubted: {}, renames: [], hasExclusions: false });
   },
 };

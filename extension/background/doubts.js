@@ -1,19 +1,22 @@
-// Folders whose events may not have reached the host. They are listed whole, even after a restart.
+// Folders whose count proves nothing, because events were lost. They are listed whole, even after a restart.
 
 import { memory, recalled, remember } from "./memory.js";
 
+/** @typedef {{isSynced: boolean}} Doubt An event shows that its folder was synced. */
+
 /** @type {Map<string, number>} Events that are still being dealt with, by folder. */
 const open = new Map();
-/** @type {Map<string, number>} Folders with a lost event. The number tells a later loss from an earlier. */
-const lost = new Map();
-let losses = 0;
+/** @type {Map<string, Doubt>} */
+const doubts = new Map();
 
-const ready = recalled.then(() => memory.doubted.forEach((id) => lost.set(id, 0)));
+const ready = recalled.then(() =>
+  Object.entries(memory.doubted).forEach(([id, isSynced]) => doubts.has(id) || doubts.set(id, { isSynced })),
+);
 
 async function save() {
   await ready;
-  const synced = [...lost].filter(([, loss]) => loss >= 0).map(([id]) => id);
-  await remember({ doubted: [...new Set([...open.keys(), ...synced])] });
+  const settled = [...doubts].map(([id, { isSynced }]) => [id, isSynced]);
+  await remember({ doubted: Object.fromEntries([...[...open.keys()].map((id) => [id, true]), ...settled]) });
 }
 
 /**
@@ -26,7 +29,7 @@ export async function doubtUntil(folderIds, work) {
   try {
     await work;
   } catch (error) {
-    folderIds.forEach((id) => lost.set(id, ++losses));
+    folderIds.forEach((id) => doubts.set(id, { isSynced: doubts.get(id)?.isSynced ?? true }));
     throw error;
   } finally {
     for (const id of folderIds) {
@@ -37,33 +40,28 @@ export async function doubtUntil(folderIds, work) {
   }
 }
 
+/**
+ * Thunderbird fetches a renamed IMAP folder afresh, with no event for what other clients have changed in it.
+ *
+ * @param {string[]} folderIds
+ */
+export function doubtRenamed(folderIds) {
+  folderIds.forEach((id) => doubts.set(id, { isSynced: false }));
+  save();
+}
+
 export async function currentDoubts() {
   await ready;
-  return new Map(lost);
+  return new Map(doubts);
 }
 
 /**
  * @param {string} folderId
- * @param {number | undefined} loss From `currentDoubts`, before the folder was listed.
+ * @param {Doubt | undefined} doubt From `currentDoubts`, before the folder was listed. A later one stays.
  */
-export function settleDoubt(folderId, loss) {
-  if (lost.has(folderId) && lost.get(folderId) === loss) {
-    lost.delete(folderId);
+export function settleDoubt(folderId, doubt) {
+  if (doubt && doubts.get(folderId) === doubt) {
+    doubts.delete(folderId);
     save();
   }
-}
-
-/**
- * @param {string} before
- * @param {string} after
- */
-export function renameDoubts(before, after) {
-  for (const id of [...lost.keys(), ...open.keys()]) {
-    if (`${id}/`.startsWith(`${before}/`)) {
-      lost.delete(id);
-      // Negative, because the renamed folder lists as empty until it is synced.
-      lost.set(after + id.slice(before.length), -++losses);
-    }
-  }
-  save();
 }

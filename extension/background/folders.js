@@ -1,5 +1,6 @@
 // Tells the host which folders exist. The host decides which of them are read, and which take filed mail.
 
+import { doubtRenamed } from "./doubts.js";
 import { request } from "./host.js";
 import { memory, recalled, remember } from "./memory.js";
 
@@ -143,6 +144,10 @@ async function send() {
     own_addresses: Object.fromEntries(addresses),
     renamed: Object.fromEntries(renamed),
   });
+  const doubted = new Set(Object.keys(memory.doubted));
+  doubtRenamed(
+    renamed.filter(([before, key]) => doubted.has(before) || isRemote(key.split(":")[0])).map(([, key]) => key),
+  );
   const now = Date.now();
   await remember({
     renames: memory.renames.slice(applied.length),

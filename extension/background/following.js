@@ -2,7 +2,7 @@
 
 import { everyMessage, keyOf } from "../common/messages.js";
 import { considerArrivals } from "./arrivals.js";
-import { doubtUntil, renameDoubts } from "./doubts.js";
+import { doubtUntil } from "./doubts.js";
 import { allFolders, noteFoldersChanged, noteRename, shareFolders, watched } from "./folders.js";
 import { request } from "./host.js";
 import { compare, compareAfterSync, freshTextRead, reportFailure, settleWhenQuiet } from "./learning.js";
@@ -35,7 +35,6 @@ export function followMailbox() {
   for (const event of [folders.onRenamed, folders.onMoved]) {
     event.addListener((before, after) => {
       noteRename(before.id, after.id);
-      renameDoubts(before.id, after.id);
       foldersChanged();
     });
   }

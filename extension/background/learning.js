@@ -216,7 +216,7 @@ async function listStaleFolders() {
       return memory.learning === "on";
     },
     done(job) {
-      settleDoubt(job.id, doubts.get(job.id));
+      void (job.mayForget && settleDoubt(job.id, doubts.get(job.id)));
       forced.delete(job.id);
       void (job.whole && queued.add(job.id));
       finished.push(job);
@@ -251,21 +251,20 @@ async function countOf(id) {
   return info && info.totalMessageCount >= 0 ? info.totalMessageCount : null;
 }
 
-/** @param {Map<string, number>} doubts */
+/** @param {Map<string, import("./doubts.js").Doubt>} doubts */
 async function findStaleFolders(doubts) {
   const { folders } = await askStatus();
   const chosen = folders.filter(({ key }) => everything || changed.has(key) || doubts.has(key));
   everything = false;
   changed.clear();
-  [...doubts].filter(([id]) => !watched.has(id)).forEach(([id, loss]) => settleDoubt(id, loss));
+  [...doubts].filter(([id]) => !watched.has(id)).forEach(([id, doubt]) => settleDoubt(id, doubt));
 
   const jobs = [];
   for (const { key: id, account, messages, provisional } of chosen) {
     const count = await countOf(id);
     const hasUnread = provisional > 0 && !queued.has(id) && allowance({ account, size: 0, isNew: false }) !== "later";
     const expected = messages + (surplus.get(id) ?? 0);
-    // An event shows that the folder was synced.
-    const isSynced = (doubts.get(id) ?? -1) >= 0 || (forced.has(id) && !isRemote(account));
+    const isSynced = doubts.get(id)?.isSynced || (forced.has(id) && !isRemote(account));
     const isDoubted = forced.has(id) || doubts.has(id);
     if (count !== null && (count ? isDoubted || hasUnread || count !== expected : isSynced)) {
       // A sync reports what it deletes. If most has gone without a word, the folder was renamed and not synced since.

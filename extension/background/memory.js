@@ -7,8 +7,8 @@ const DEFAULTS = {
   /** Paused: only changes are learned. Stopped: nothing is. */
   learning: /** @type {"on" | "paused" | "stopped"} */ ("on"),
   hasExclusions: false,
-  /** Folders with an event that the host may not have heard of. */
-  doubted: /** @type {string[]} */ ([]),
+  /** Folders with a change that the host may not have heard of, and whether each is synced. */
+  doubted: /** @type {Record<string, boolean>} */ ({}),
   /** Old and new folder ids that the host has not heard of. */
   renames: /** @type {[string, string][]} */ ([]),
   /** When each account was first seen. */

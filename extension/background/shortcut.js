@@ -8,7 +8,7 @@ import { suggest } from "./suggesting.js";
 
 // From here up, the first folder is right about nine times in ten.
 const CONFIDENT = 0.7;
-const LONGEST_NAME = 24;
+const LONGEST_NAME = 20;
 // Reading a larger one would stall the window while it shows the message.
 const LARGEST = 2e6;
 
@@ -57,7 +57,7 @@ async function setLabel(tabId, best) {
   const { messageDisplayAction: button } = messenger;
   // The tab may have been closed.
   await Promise.allSettled([
-    button.setLabel({ tabId, label: best && text("suggestFolderNamed", short) }),
+    button.setLabel({ tabId, label: best && text("suggestFolderLabel", short) }),
     button.setTitle({ tabId, title: best && text("suggestFolderNamed", best.path) }),
   ]);
 }

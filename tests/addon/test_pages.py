@@ -14,7 +14,8 @@ CLIPPED = """return [...document.querySelectorAll("body, button, summary, td, na
 
 def test_every_page_in_both_themes(install, sample, filed):
     """SCREENSHOTS keeps the pictures."""
-    thunderbird, user = install(sample)
+    people = acquaintances(OWNER)
+    thunderbird, user = install(sample | {"Archives": people["Inbox"], "Sent": people["Sent"]})
     waits = {"overview": "would have been right", "review": "The surest group", "people": "Correspondents:"}
     with thunderbird:
         user.wait_until_learned(filed)

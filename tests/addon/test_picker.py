@@ -29,7 +29,7 @@ def test_shortcut_enter_next_message_and_the_shortcut_that_files_at_once(install
         user.screen.press("Down")
         wait_for(lambda: thunderbird.chrome(SHOWN) == "Ihr Bescheid ist da")
 
-        wait_for(lambda: thunderbird.chrome(LABEL) == "Suggest folder: Steuer")
+        wait_for(lambda: thunderbird.chrome(LABEL) == "→ Steuer")
         user.screen.press("alt+shift+1")
         wait_for(lambda: "Ihr Bescheid ist da" in thunderbird.subjects("Finance/Steuer"))
 

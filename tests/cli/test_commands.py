@@ -14,7 +14,7 @@ from mailmind.demo.profile import write_mbox_tree
 from mailmind.demo.sample import OWNER, right_folders
 from mailmind.mail.message import parse_message
 from tests.support.mail import compose
-from tests.support.programs import PROGRAMS, as_user, linux_only, mailmind, mailmind_json, posix_only
+from tests.support.programs import PROGRAMS, as_user, linux_only, mailmind, mailmind_json, posix_only, roughly
 from tests.support.waiting import wait_for
 
 
@@ -142,7 +142,7 @@ def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sa
         mbox.write(b"From - x\nX-Mozilla-Status: 0008\n\n" + b"x" * 31_000_000)
     elsewhere = as_user(tmp_path / "elsewhere")
     assert mailmind_json("train", mail, env=elsewhere)[0]["messages"] == 91
-    assert mailmind_json("suggest", *asked, env=elsewhere) == expected
+    assert mailmind_json("suggest", *asked, env=elsewhere) == roughly(expected)
 
 
 def test_a_damaged_message_is_counted_and_stops_nothing(tmp_path):

@@ -176,3 +176,9 @@ def test_our_own_tag_is_no_correction_and_the_users_is(mailbox):
 @pytest.mark.parametrize("footer", ["-- \nSam", "Sent from my phone", "This email is confidential.", "_" * 20])
 def test_footers_are_not_the_writers_words(footer):
     assert Letter(parse_message(compose(text=f"Yes.\n\n{footer}\nMore"))).text.strip() == "Yes."
+
+
+def test_with_no_sent_mail_nobody_counts_as_unanswered():
+    mailbox = Mailbox()
+    mailbox.file("Inbox", *(compose("pat@far.example", f"Idea {n}", f"Thought{n} and more{n}.") for n in range(9)))
+    assert mailbox.assistant.people.describe("pat@far.example").label != "Automated"

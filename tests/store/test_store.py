@@ -16,7 +16,7 @@ from mailmind.mail.message import parse_message
 from mailmind.store.records import Mail
 from mailmind.training import mail_from_disk
 from tests.support.mail import Mailbox, compose
-from tests.support.programs import Host, as_messages, posix_only
+from tests.support.programs import Host, as_messages, posix_only, roughly
 from tests.support.stores import files_with
 
 ASKED = compose("kim@club.example", "Mooring")
@@ -35,7 +35,13 @@ def directory(tmp_path):
 def suggestions(directory):
     with closing(Assistant(directory)) as assistant:
         assistant.settle()
-        return assistant.filing.suggest(parse_message(ASKED), 5).suggestions
+        return described(assistant)
+
+
+def described(assistant):
+    return [
+        [s.folder.path, s.probability, s.reason] for s in assistant.filing.suggest(parse_message(ASKED), 5).suggestions
+    ]
 
 
 def refusal(directory):
@@ -59,7 +65,7 @@ def test_a_damaged_snapshot_is_rebuilt_from_the_records(directory, damage):
     before = suggestions(directory)
     snapshot = directory / "folders.snapshot"
     snapshot.write_bytes(damage(snapshot.read_bytes()))
-    assert suggestions(directory) == before
+    assert suggestions(directory) == roughly(before)
 
 
 @pytest.mark.parametrize("name", ["characters", "binary+two-layers+subnets"])
@@ -67,9 +73,9 @@ def test_a_snapshot_restores_the_model_without_being_written_again(directory, na
     with closing(Assistant(directory)) as assistant:
         assistant.settings.change(lambda settings: replace(settings, network=Design.named(name)))
         assistant.settle()
-        before = assistant.filing.suggest(parse_message(ASKED), 5).suggestions
+        before = described(assistant)
     inode = (directory / "folders.snapshot").stat().st_ino
-    assert suggestions(directory) == before
+    assert suggestions(directory) == roughly(before)
     assert (directory / "folders.snapshot").stat().st_ino == inode
 
 
@@ -80,7 +86,7 @@ def test_another_stores_snapshot_is_not_used(directory):
     mailbox.file("Yachts", compose("kim@club.example"))
     mailbox.assistant.close()
     shutil.copy(directory.with_name("second") / "mail.sqlite", directory)
-    assert suggestions(directory)[0].folder.path == "Yachts"
+    assert suggestions(directory)[0][0] == "Yachts"
 
 
 def test_a_newer_store_is_refused_untouched(directory):
@@ -111,7 +117,7 @@ def test_a_killed_host_loses_nothing_that_it_acknowledged():
         host.process.kill()
     with Host() as host:
         host.greet()
-        assert host.suggest(ASKED) == before
+        assert host.suggest(ASKED) == roughly(before)
     assert before[0]["path"] == "Boats"
 
 

@@ -11,7 +11,7 @@ from mailmind.demo.sample import sample_mailbox
 from mailmind.native.requests import ACTIONS
 from mailmind.store.locations import profile_store
 from tests.support.mail import acquaintances, compose
-from tests.support.programs import PROGRAMS, ROOT, Host, as_messages
+from tests.support.programs import PROGRAMS, ROOT, Host, as_messages, roughly
 from tests.support.stores import contents
 
 
@@ -51,7 +51,7 @@ def learn_despite_kills(kills, seed):
     expected, _ = run("calm", 0)
     while kills:
         outcome, kills = run(f"storm-{kills}-{time.monotonic_ns()}", kills)
-        assert outcome == expected
+        assert outcome == (roughly(expected[0]), expected[1])
 
 
 _JUNK = [

@@ -61,7 +61,9 @@ class LivingMailbox:
             shutil.rmtree(self._store())
             self._restart()
             afresh = self._settled_store()
-        assert followed == afresh
+        assert {
+            name: (rows - afresh[name], afresh[name] - rows) for name, rows in followed.items() if rows != afresh[name]
+        } == {}
         assert len(afresh["messages"]) > 10
 
     def _new(self):
@@ -151,9 +153,12 @@ class LivingMailbox:
         number = self.choose.randrange(1, len(self.places))
         account, path = self.places[number]
         self.places[number] = account, f"{path.rstrip('0123456789')}{self.done['rename'] + 1}"
-        self.thunderbird.chrome(
-            "folderAt(args[0], args[1]).rename(args[2], null);", account, path, self.places[number][1]
-        )
+        # Thunderbird would go on using a connection that has the old name open, and show the server's complaint.
+        script = """const folder = folderAt(args[0], args[1]);
+            await sleep(700);
+            folder.server.closeCachedConnections();
+            folder.rename(args[2], null);"""
+        self.thunderbird.chrome(script, account, path, self.places[number][1])
         wait_for(lambda: self.thunderbird.chrome("return !!folderAt(...args);", *self.places[number]))
 
     def _restart(self):

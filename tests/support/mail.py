@@ -62,7 +62,7 @@ def now(days_ago=0):
     return formatdate(time.time() - days_ago * 86_400)
 
 
-def acquaintances():
+def acquaintances(owner=ME):
     """Inbox and Sent of someone with a mother, a friend, a colleague, a lawyer and a newsletter."""
     people = {
         "Edna Holt <edna@post.example>": (
@@ -73,7 +73,7 @@ def acquaintances():
             "Hey dude, beers at the pub tonight? That gig was awesome haha",
             "Yeah mate, drinks and football this weekend lol",
         ),
-        "Cora Lind <cora@home.example>": (
+        f"Cora Lind <cora@{owner.partition('@')[2]}>": (
             "Robin, the budget forecast is attached. Please review the slides before the standup.",
             "Thanks, I will update the roadmap for the team meeting.",
         ),
@@ -82,7 +82,7 @@ def acquaintances():
             "Dear Mr Amberly,\n\nMy client has reviewed the terms of the agreement.\n\nKind regards",
         ),
     }
-    me = f"Robin Holt <{ME}>"
+    me = f"Robin Holt <{owner}>"
     inbox = [compose(who, f"Note {n}", theirs, me) for who, (theirs, _) in people.items() for n in range(3)]
     inbox += [
         compose("Gadgets <news@gadgets.example>", f"Issue {n}", "Our offers.", List_Unsubscribe="<mailto:x@y.example>")

@@ -96,3 +96,8 @@ class Host:
 
 def as_messages(raws):
     return [{"key": f"{zlib.crc32(raw)} {len(raw)}", "raw": raw.decode("latin-1")} for raw in raws]
+
+
+def roughly(results):
+    """For comparing: the last digits of a probability depend on where in memory its arrays lay."""
+    return json.loads(json.dumps(results), parse_float=lambda number: pytest.approx(float(number), abs=1e-5))

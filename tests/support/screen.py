@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from pathlib import Path
 
 WIDTH, HEIGHT = 1280, 800
@@ -43,4 +44,5 @@ class Screen:
         """Saved only if SCREENSHOTS names a directory."""
         if directory := os.environ.get("SCREENSHOTS"):
             Path(directory).mkdir(parents=True, exist_ok=True)
+            time.sleep(0.5)  # for the window to be drawn
             self._run("import", "-window", "root", Path(directory, f"{name}.png"))

@@ -218,7 +218,8 @@ class Relationships:
                 name for f in sample for to, name in zip(f.recipients, f.addressees, strict=False) if name and to in me
             )
             usual = Correspondence((), received=sample).bags[0]
-            self._sampled = sampled = (User(me, [name for name, _ in names.most_common(1)]), usual)
+            user = User(me, [name for name, _ in names.most_common(1)], any(f.sender in me for f in sample))
+            self._sampled = sampled = (user, usual)
         return sampled
 
 

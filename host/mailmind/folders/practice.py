@@ -16,13 +16,15 @@ from mailmind.folders.ranker import Lesson, Ranker
 _PRACTICE_FILINGS = 500
 _PRACTICE_STEP = 10
 _WARM_UP = 40
-_LONGEST_WAIT = 2500
+_LARGE, _LONGEST_WAIT = 4000, 2500
 # Adapting is worth about a point of top-1. A longer or faster course adds nothing.
 _STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 
 
 def needs_refit(model: FolderModel) -> bool:
-    return model.changes > min(len(model.history.timeline.rows) // 4, _LONGEST_WAIT)
+    size = len(model.history.timeline.rows)
+    # A small mailbox's habits are still taking shape. A large one's change slowly, and its refit takes longer.
+    return model.changes > min(size // 5, 300 if size < _LARGE else _LONGEST_WAIT)
 
 
 def refit(

@@ -42,8 +42,10 @@ def is_provider(address: str) -> bool:
 class User:
     """What the signs need to know of the mailbox's owner."""
 
-    def __init__(self, addresses: frozenset[str], names: Sequence[str]) -> None:
+    def __init__(self, addresses: frozenset[str], names: Sequence[str], writes: bool) -> None:
         self.addresses = addresses
+        self.writes = writes
+        """With no sent mail to go by, silence says nothing."""
         self.organizations = {organization(address) for address in addresses if not is_provider(address)}
         named = [name_words(name, "") for name in names] or [name_words("", address) for address in addresses]
         self.surnames = {words[-1] for words in named if len(words) > 1}
@@ -67,7 +69,7 @@ class Signs:
         own = any(organization(address) in user.organizations for address in mail.addresses)
         words = set(_LETTERS.findall(mail.addresses[0].partition("@")[0]))
         named = name_words(mail.name, mail.addresses[0])
-        unanswered = not mail.sent_count and not mail.share("mail:list")
+        unanswered = user.writes and not mail.sent_count and not mail.share("mail:list")
         to_me = [bool(user.addresses & set(map(without_tag, f.recipients))) for f in mail.received]
         values = {
             "always": 1,
