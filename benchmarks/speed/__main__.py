@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.speed.host import time_command_line, time_ifile, time_port
-from benchmarks.speed.thunderbird import time_thunderbird
+from benchmarks.speed.thunderbird import time_search, time_thunderbird
 from mailmind.evaluation import in_date_order
 from mailmind.training import find_filed_mail
 
@@ -18,6 +18,7 @@ _SAMPLES = 200
 
 
 def main(*arguments):
+    time_search()
     for mailbox in (Path(argument) for argument in arguments if argument != "--no-thunderbird"):
         folders = find_filed_mail(mailbox)
         filed = in_date_order(folders)

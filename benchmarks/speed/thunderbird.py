@@ -1,12 +1,14 @@
 """The add-on in real Thunderbird. The newest messages wait in the Inbox."""
 
 import shutil
+import subprocess
 import sys
 import time
 from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.speed.timing import report, say, seconds
+from mailmind.bundle import EXTENSION
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User
@@ -33,6 +35,23 @@ _FIRST_FOLDERS = """const inbox = (await messenger.folders.query({name: "Inbox"}
     }
     return first;"""
 _ROWS_SHOWN = """return window.performance.timeOrigin + window.performance.getEntriesByName("rows")[0].startTime;"""
+
+
+_SEARCH = """const {Search} = await import(process.argv[1]), names = ["Müller", "Akte", "Clients", "Björk", "Project"];
+const paths = Array.from({length: 10000}, (_, n) => `${names[n % 5]} ${n % 97}/${names[n % 3]} ${n}`);
+let search;
+console.log(...["m", "mu", "mue", "muel", "4", "47", "471", "a 1", "x"].map(typed => {
+    const began = performance.now();
+    (search ??= new Search(paths, path => path)).find(typed);
+    return (performance.now() - began) / 1000;
+}));"""
+
+
+def time_search():
+    command = ["node", "--input-type=module", "--eval", _SEARCH, (EXTENSION / "common/search.js").as_uri()]
+    first, *others = map(float, subprocess.run(command, capture_output=True, check=True).stdout.split())
+    report("10,000 folders in Node.js, the first key", [first])
+    report("10,000 folders in Node.js, each further key", others)
 
 
 def time_thunderbird(filed, scratch):

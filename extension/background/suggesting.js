@@ -13,6 +13,7 @@ import { asStandIn, readOrStandIn } from "./messages.js";
  * @property {string} account
  * @property {number} probability
  * @property {string} [reason]
+ * @property {boolean} [unsure]
  *
  * @typedef {{folders: Suggestion[], unsure: boolean}} Ranking
  */
@@ -20,7 +21,6 @@ import { asStandIn, readOrStandIn } from "./messages.js";
 const DISPLAYED_SECONDS = 3;
 const SAMPLED = 30;
 const SHOWN = 5;
-const UNSURE_BELOW = 0.35;
 
 /** @param {MessageHeader} header */
 function placeOf({ folder }) {
@@ -81,7 +81,8 @@ async function suggestForSeveral(headers) {
     };
   });
   folders.sort((a, b) => b.probability - a.probability);
-  return { folders: folders.slice(0, SHOWN), unsure: (folders[0]?.probability ?? 0) < UNSURE_BELOW };
+  const agreeing = rankings.filter(([first]) => first?.key === folders[0]?.key && !first?.unsure);
+  return { folders: folders.slice(0, SHOWN), unsure: 2 * agreeing.length <= rankings.length };
 }
 
 /**

@@ -14,7 +14,6 @@ import { Rows } from "./parts/rows.js";
 
 const FIRST_BATCH = 12;
 const BATCH = 50;
-const UNSURE_BELOW = 0.35;
 
 const list = element("#groups");
 const rows = new Rows(list);
@@ -93,7 +92,7 @@ async function undo() {
  * @param {Suggestion | undefined} best
  */
 function add(header, best) {
-  const folder = best && best.probability >= UNSURE_BELOW ? best : null;
+  const folder = best && !best.unsure ? best : null;
   let group = groups.get(folder?.key ?? null);
   if (!group) {
     const name = folder ? folders.row(folder, source?.account) : { path: text("noGoodGuessGroup") };

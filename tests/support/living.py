@@ -101,6 +101,7 @@ class LivingMailbox:
     def _transfer(self, is_move, destination=None, account=None):
         place, id_ = self._some_message(account)
         destination = destination or self._other(place, account)
+        self._sync(destination)
         counts = [self._ids(one).count(id_) for one in (place, destination)]
         self.thunderbird.chrome(_TRANSFER, *place, id_, *destination, is_move)
         self._until(id_, {place: counts[0] - is_move, destination: counts[1] + 1})

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from mailmind.assistant import Assistant
 from mailmind.folders.folder import Folder
+from mailmind.folders.suggestions import UNSURE_BELOW
 from mailmind.mail.message import parse_message
 from mailmind.native.protocol import Action, Batch, BinaryString, Lane, Name
 
@@ -37,7 +38,12 @@ class Rank(_Asking):
     def perform(self, assistant: Assistant) -> object:
         filing = assistant.filing
         scored = (filing.score(filing.features(m.as_mail()), self.folder, self.account) for m in self.messages)
-        return {"rankings": [[describe_folder(*found) for found in one.best(self.limit)] for one in scored]}
+        return {
+            "rankings": [
+                [describe_folder(f, p) | {"unsure": p < UNSURE_BELOW} for f, p in one.best(self.limit)]
+                for one in scored
+            ]
+        }
 
 
 class DescribeFolder(Action):
