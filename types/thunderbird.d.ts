@@ -195,7 +195,7 @@ declare const messenger: {
     };
   };
   tabs: {
-    query(query: { active: boolean; currentWindow: boolean }): Promise<{ id: number }[]>;
+    query(query: { active: boolean; lastFocusedWindow: boolean }): Promise<{ id: number }[]>;
     update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
     onRemoved: Listenable<(tabId: number) => void>;
   };

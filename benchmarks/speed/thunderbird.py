@@ -65,7 +65,7 @@ def time_thunderbird(filed, scratch):
         mailbox.clear()
         user = User(thunderbird)
         user.install_in_used_profile()
-        shutil.copytree(thunderbird.home, scratch / "unused")
+        shutil.copytree(thunderbird.home, scratch / "unused", symlinks=True)
         with thunderbird:
             rate = _learn(user, len(filed), asked)
             _time_picker(user, asked)

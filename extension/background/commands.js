@@ -7,7 +7,7 @@ import { accounts, allFolders, askStatus, noteFoldersChanged, shareFolders, watc
 import { connect, eraseStore, request } from "./host.js";
 import { compare, lookAgain, resumeAfterFailure, retrain, setLearning, settleWhenQuiet } from "./learning.js";
 import { remember } from "./memory.js";
-import { claimSelection, defaultInbox, tryPicker } from "./selection.js";
+import { claimedRanking, claimSelection, defaultInbox, tryPicker } from "./selection.js";
 import { exchangeSettings, forgetSettings } from "./settings.js";
 import { rank, relationship, suggest } from "./suggesting.js";
 import { relabelTags, removeAllTags, tagFolder } from "./tags.js";
@@ -29,18 +29,17 @@ async function shareAgain() {
 export const commands = {
   ...Object.fromEntries(PASSED_ON.split(" ").map((action) => [action, (details) => request(action, details)])),
 
-  /** @param {{tabId?: number}} details */
-  async selection({ tabId }) {
-    const headers = await claimSelection(tabId);
+  async selection() {
+    const headers = await claimSelection();
     if (headers.some(({ external }) => external)) {
       throw new Problem({ code: "external", message: text("problemExternal") });
     }
     return headers;
   },
 
-  /** @param {{headers: MessageHeader[]}} details */
+  /** @param {{headers?: MessageHeader[]}} details The picker's selection, if none are given. */
   async suggest({ headers }) {
-    const ranking = await suggest(headers);
+    const ranking = await (headers ? suggest(headers) : claimedRanking());
     resumeAfterFailure();
     return ranking;
   },

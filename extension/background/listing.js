@@ -11,6 +11,9 @@ const DAY_MS = 86_400_000;
 const SPANS_IN_DAYS = [14, 120, 730];
 const WORTH_SPANS = 2000;
 const PROBED_FOLDERS = 12;
+// Thunderbird's window stands still while it fills a page, and it rests after each. A second list uses that rest.
+const PAGE = 50;
+const PARALLEL_LISTS = 2;
 
 /**
  * @typedef {object} Job
@@ -69,21 +72,24 @@ export async function listFolders(jobs, { advance, done, failed }) {
   jobs.forEach((job) => listings.set(job.id, new Listing(job)));
   try {
     const starts = await spanStarts(jobs);
+    let goesOn = true;
     for (const [number, fromDate] of [...starts, undefined].entries()) {
-      for (const [id, listing] of listings) {
-        try {
-          if (!(await listSpan(listing, { fromDate, toDate: starts[number - 1] }, advance))) {
-            return;
+      const queue = [...listings.values()];
+      const lister = async () => {
+        for (let listing; goesOn && (listing = queue.shift());) {
+          try {
+            goesOn = (await listSpan(listing, { fromDate, toDate: starts[number - 1] }, advance)) && goesOn;
+            if (goesOn && (fromDate ? await isRight(listing) : await keepOnly(listing))) {
+              listings.delete(listing.job.id);
+              done(listing.job);
+            }
+          } catch (error) {
+            listings.delete(listing.job.id);
+            await failed(listing.job, error).catch((fatal) => ((goesOn = false), Promise.reject(fatal)));
           }
-          if (fromDate ? await isRight(listing) : await keepOnly(listing)) {
-            listings.delete(id);
-            done(listing.job);
-          }
-        } catch (error) {
-          listings.delete(id);
-          await failed(listing.job, error);
         }
-      }
+      };
+      await Promise.all(Array.from({ length: PARALLEL_LISTS }, lister));
     }
   } finally {
     listings.clear();
@@ -100,7 +106,7 @@ async function listSpan(listing, span, advance) {
   if (!watched.has(folderId)) {
     throw new Error("the folder is no longer read");
   }
-  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage: 100 });
+  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage: PAGE });
   for await (const page of pages(list)) {
     const headers = page.filter((header) => !listing.found.has(header.id) && !listing.left.has(keyOf(header)));
     headers.forEach((header) => listing.found.set(header.id, keyOf(header)));

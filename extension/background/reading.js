@@ -2,7 +2,7 @@
 
 import { keyOf } from "../common/messages.js";
 import { allowance, countDownload, saveDownloads } from "./downloads.js";
-import { watched } from "./folders.js";
+import { isRemote, watched } from "./folders.js";
 import { request } from "./host.js";
 import { memory } from "./memory.js";
 import { asStandIn, readRaw } from "./messages.js";
@@ -143,7 +143,7 @@ async function readBatch(batch) {
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, reader));
-  await saveDownloads();
+  await (batch.some(({ account }) => isRemote(account)) && saveDownloads());
   return outcome;
 }
 

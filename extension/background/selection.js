@@ -2,13 +2,28 @@
 
 import { everyMessage } from "../common/messages.js";
 import { allFolders } from "./folders.js";
+import { endPause } from "./host.js";
+import { suggest } from "./suggesting.js";
 
 const WINDOW = { width: 500, height: 420 };
 // A popup that has not asked by then never opened.
 const CLAIM_MS = 5000;
 
-/** @type {{headers: Promise<MessageHeader[]>, time: number} | null} */
-let pending = null;
+/**
+ * The host is asked while the popup is still loading.
+ *
+ * @param {Promise<MessageHeader[]>} headers
+ */
+function prepare(headers) {
+  endPause();
+  const ranking = headers.then((found) => (found.length ? suggest(found) : null));
+  // The picker shows a failure, if it opens.
+  ranking.catch(() => {});
+  return { headers, ranking, time: Date.now(), claimed: false };
+}
+
+/** @type {ReturnType<typeof prepare> | undefined} */
+let opening;
 
 /**
  * In a mail tab this is the whole selection, with every message of a collapsed thread.
@@ -19,15 +34,20 @@ export function selectedIn(tabId) {
   return everyMessage(messenger.messageDisplay.getDisplayedMessages(tabId)).catch(() => []);
 }
 
-/**
- * What was selected when the picker was asked for, however the selection has changed since.
- *
- * @param {number | undefined} tabId For a picker that was opened by its button.
- */
-export function claimSelection(tabId) {
-  const claimed = pending && Date.now() - pending.time < CLAIM_MS ? pending.headers : selectedIn(tabId);
-  pending = null;
-  return claimed;
+/** What was selected when the picker was asked for, however the selection has changed since. */
+export function claimSelection() {
+  // A click on the button opens the picker without a word to this page.
+  if (!opening || opening.claimed || Date.now() - opening.time > CLAIM_MS) {
+    const active = messenger.tabs.query({ active: true, lastFocusedWindow: true });
+    opening = prepare(active.then(([tab]) => selectedIn(tab?.id)));
+  }
+  opening.claimed = true;
+  return opening.headers;
+}
+
+/** For the selection that was claimed last. */
+export function claimedRanking() {
+  return opening?.ranking;
 }
 
 /**
@@ -36,7 +56,7 @@ export function claimSelection(tabId) {
  */
 export async function openPicker(tab, clicked) {
   const listing = clicked ? Promise.resolve(clicked) : messenger.messageDisplay.getDisplayedMessages(tab.id);
-  pending = { headers: everyMessage(listing).catch(() => []), time: Date.now() };
+  opening = prepare(everyMessage(listing).catch(() => []));
   const { messages } = await listing.catch(() => ({ messages: [] }));
   const isOnScreen = tab.type !== "mail" || (await messenger.mailTabs.get(tab.id)).messagePaneVisible;
   // The header's button is hidden unless one message is shown, and the user may have removed the toolbar's.

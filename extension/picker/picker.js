@@ -14,9 +14,7 @@ const field = input("#search");
 const folders = loadFolders();
 // Taken once, so that what moves is what was selected when the picker opened.
 /** @type {Promise<MessageHeader[]>} */
-const selection = messenger.tabs
-  .query({ active: true, currentWindow: true })
-  .then(([tab]) => ask("selection", { tabId: tab?.id }));
+const selection = ask("selection");
 /** @type {Promise<Ranking | null>} Null after a failure. Typing still finds folders then. */
 let ranking;
 /** @type {Ranking["folders"]} */
@@ -39,13 +37,11 @@ function fail(error) {
   return [];
 }
 
-function askHost() {
+/** @param {Promise<Ranking | null>} asked */
+function showRanking(asked) {
   showProblem(null);
   showNote("thinking");
-  ranking = selection
-    .then((headers) => (headers.length ? ask("suggest", { headers }) : null))
-    .then((answer) => ((known = answer?.folders ?? []), answer))
-    .catch((error) => (fail(error), null));
+  ranking = asked.then((answer) => ((known = answer?.folders ?? []), answer)).catch((error) => (fail(error), null));
   field.focus();
   return chooser.refresh();
 }
@@ -108,7 +104,7 @@ async function describeSelection() {
 }
 
 translatePage();
-element("footer").before(...createNotices(askHost));
+element("footer").before(...createNotices(() => showRanking(selection.then((headers) => ask("suggest", { headers })))));
 document.addEventListener("keydown", ({ key }) => {
   pressedEarly ||= key === "Enter" && element("#suggestions").hidden === true;
   // A popup closes by itself, but the picker's own window does not.
@@ -116,6 +112,6 @@ document.addEventListener("keydown", ({ key }) => {
 });
 watchProgress(showProgress);
 // The rows come first. A failure here has been shown there.
-askHost()
+showRanking(ask("suggest"))
   .then(describeSelection)
   .catch(() => {});
