@@ -13,6 +13,8 @@ export default [
       eqeqeq: "error",
       "prefer-const": "error",
       "no-eval": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-void": "error",
       "no-restricted-globals": ["error", "fetch", "XMLHttpRequest", "WebSocket"],
       "no-restricted-properties": [
         "error",

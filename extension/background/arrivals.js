@@ -36,7 +36,9 @@ async function consider(headers, how) {
   if (!headers.length || since === Infinity || memory.learning === "stopped") {
     return;
   }
-  await (watched.size || shareFolders());
+  if (!watched.size) {
+    await shareFolders();
+  }
   // Thunderbird announces all old unread mail at a folder's first sync.
   const isAnnounced = (/** @type {MessageHeader} */ { folder }) => how === "delivered" && wasSynced(folder?.id ?? "");
   const fresh = headers.filter((header) => {
@@ -60,7 +62,9 @@ async function handle(header, how, announced) {
   const download = { account, size: header.size, isNew: true };
   // The host moves nothing that it knows only by a stand-in, so what someone has moved here stays here.
   const isRead = how !== "moved" && allowance(download) === "now";
-  void (isRead && how === "found" && countDownload(download));
+  if (isRead && how === "found") {
+    countDownload(download);
+  }
   const message = isRead ? await readOrStandIn(header, READ_SECONDS) : asStandIn(header);
   const { tag, move } = await request("arrived", { folder, account, message, announced });
 

@@ -68,15 +68,21 @@ export const commands = {
   /** @param {{network?: object, excluded?: object}} changes */
   async settings(changes) {
     const settings = await exchangeSettings(changes);
-    await (changes.excluded && shareAgain());
-    await (changes.network && retrain([]));
+    if (changes.excluded) {
+      await shareAgain();
+    }
+    if (changes.network) {
+      await retrain([]);
+    }
     return settings;
   },
 
   /** @param {{rename?: string}} changes */
   async classes(changes) {
     const result = await request("classes", changes);
-    await (changes.rename && relabelTags());
+    if (changes.rename) {
+      await relabelTags();
+    }
     return result;
   },
 

@@ -34,7 +34,11 @@ export async function doubtUntil(folderIds, work) {
   } finally {
     for (const id of folderIds) {
       const left = (open.get(id) ?? 1) - 1;
-      void (left ? open.set(id, left) : open.delete(id));
+      if (left) {
+        open.set(id, left);
+      } else {
+        open.delete(id);
+      }
     }
     save();
   }

@@ -38,11 +38,12 @@ export function file(messageIds, folderId, copy = false) {
  */
 export async function moveBack(keys, from, to) {
   const found = await explaining("problemMove", () => findMessages(from, keys));
-  await (found.length &&
-    file(
+  if (found.length) {
+    await file(
       found.map(({ id }) => id),
       to,
-    ));
+    );
+  }
   return found.length;
 }
 

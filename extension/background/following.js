@@ -23,7 +23,7 @@ let foldersQuiet = Promise.resolve();
 let folderTimer = 0;
 let countTimer = 0;
 const recounted = new Set();
-const strangers = new Set();
+const seen = new Set();
 
 export function followMailbox() {
   const { accounts, folders, identities, mailTabs, messages } = messenger;
@@ -61,24 +61,37 @@ function foldersChanged() {
   clearTimeout(folderTimer);
   folderTimer = setTimeout(() => {
     // Learning may be busy for minutes, and a deleted folder must not be suggested meanwhile.
-    shareFolders().then(() => (forgetSettings(), compare()), reportFailure);
+    shareFolders().then(() => {
+      forgetSettings();
+      compare();
+    }, reportFailure);
   }, FOLDER_PAUSE_MS);
 }
 
 /** @param {string} id */
 function countChanged(id) {
   recounted.add(id);
-  // Thunderbird announces no folder that it finds on disk.
-  allFolders().then(
-    (folders) => folders.some(({ key }) => key === id) || strangers.has(id) || (strangers.add(id), foldersChanged()),
-    reportFailure,
-  );
   clearTimeout(countTimer);
   countTimer = setTimeout(async () => {
     await latest;
-    compare([...recounted]);
+    const ids = [...recounted];
     recounted.clear();
+    compare(ids);
+    noticeNewFolders(ids).catch(reportFailure);
   }, COUNT_PAUSE_MS);
+}
+
+/**
+ * Thunderbird announces no folder that it finds on disk.
+ *
+ * @param {string[]} ids
+ */
+async function noticeNewFolders(ids) {
+  (await allFolders()).forEach(({ key }) => seen.add(key));
+  if (ids.some((id) => !seen.has(id))) {
+    ids.forEach((id) => seen.add(id));
+    foldersChanged();
+  }
 }
 
 /**
@@ -114,7 +127,9 @@ async function teach(arrived, left) {
       // A folder's first sync is old mail, which waits its turn.
       await teachAddresses(folder, headers.slice(start, start + 100), headers.length <= LARGEST_DELIVERY);
     }
-    void (headers.length > LARGEST_DELIVERY && compare([folder]));
+    if (headers.length > LARGEST_DELIVERY) {
+      compare([folder]);
+    }
   }
   for (const [folder, headers] of byFolder(left)) {
     const keys = headers.map(keyOf);

@@ -108,6 +108,7 @@ let current = null;
 /** @type {Promise<Connection>} */
 let greeted;
 let failures = 0;
+let lastFailure = 0;
 let waitUntil = 0;
 /** @type {(problem: Problem, retryAt: number) => void} */
 let onLost = () => {};
@@ -119,6 +120,8 @@ export function whenHostIsLost(listener) {
 
 /** Each failure in a row doubles the pause before the next try. */
 export function nextPause() {
+  failures = Date.now() - lastFailure > 2 * LONGEST_PAUSE_MS ? 0 : failures;
+  lastFailure = Date.now();
   return Math.min(FIRST_PAUSE_MS * 2 ** failures++, LONGEST_PAUSE_MS);
 }
 

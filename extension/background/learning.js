@@ -10,6 +10,7 @@ import { listFolders } from "./listing.js";
 import { memory, recalled, remember } from "./memory.js";
 import { progress, reportProgress } from "./progress.js";
 import { forgetFailures, teachText, waitingCount, whenTextIsWanted } from "./reading.js";
+import { currentSettings } from "./settings.js";
 
 const QUIET_MS = 10_000;
 const DAY_MS = 86_400_000;
@@ -37,7 +38,11 @@ export function startLearning() {
   whenTextIsWanted(readFresh);
   messenger.alarms.onAlarm.addListener(({ name }) => {
     endPause();
-    void (name === "retry" ? learn() : lookAgain());
+    if (name === "retry") {
+      learn();
+    } else {
+      lookAgain();
+    }
   });
   // For a new day's allowance, and for servers that did not answer.
   messenger.alarms.create("look-again", { periodInMinutes: 180 });
@@ -165,10 +170,14 @@ function readFresh() {
   }
 }
 
-function settle() {
+async function settle() {
   const settling = request("settle", { rebuild });
   rebuild = false;
-  return settling;
+  await settling;
+  // Automatic filing must not rest on an old record. The replay takes seconds, so nothing waits for it.
+  if (Object.keys((await currentSettings()).automatic).length) {
+    request("track_record").catch(reportFailure);
+  }
 }
 
 async function learnOnce() {
@@ -179,7 +188,9 @@ async function learnOnce() {
     return;
   }
   const wasThorough = everything;
-  await (wasThorough && shareAddressBook());
+  if (wasThorough) {
+    await shareAddressBook();
+  }
   const listed = await listStaleFolders();
 
   const total = waitingCount("backlog");
@@ -216,9 +227,13 @@ async function listStaleFolders() {
       return memory.learning === "on";
     },
     done(job) {
-      void (job.mayForget && settleDoubt(job.id, doubts.get(job.id)));
+      if (job.mayForget) {
+        settleDoubt(job.id, doubts.get(job.id));
+      }
       forced.delete(job.id);
-      void (job.whole && queued.add(job.id));
+      if (job.whole) {
+        queued.add(job.id);
+      }
       finished.push(job);
     },
     async failed({ id }, error) {
@@ -230,11 +245,15 @@ async function listStaleFolders() {
       }
     },
   });
-  await (finished.length && askStatus());
+  if (finished.length) {
+    await askStatus();
+  }
   for (const { id, count } of finished) {
     // If the count has changed meanwhile, its event starts another round.
     surplus.set(id, (await countOf(id)) === count ? count - known(id) : 0);
-    void (surplus.get(id) || surplus.delete(id));
+    if (!surplus.get(id)) {
+      surplus.delete(id);
+    }
   }
   return jobs.length;
 }

@@ -85,7 +85,10 @@ export async function listFolders(jobs, { advance, done, failed }) {
             }
           } catch (error) {
             listings.delete(listing.job.id);
-            await failed(listing.job, error).catch((fatal) => ((goesOn = false), Promise.reject(fatal)));
+            await failed(listing.job, error).catch((fatal) => {
+              goesOn = false;
+              throw fatal;
+            });
           }
         }
       };
@@ -158,7 +161,9 @@ async function newestTime(jobs) {
   const folderId = probed.slice(0, PROBED_FOLDERS).map(({ id }) => id);
   const hasMailSince = async (/** @type {number} */ time) => {
     const list = await messenger.messages.query({ folderId, fromDate: new Date(time), messagesPerPage: 1 });
-    await (list.id && messenger.messages.abortList(list.id));
+    if (list.id) {
+      await messenger.messages.abortList(list.id);
+    }
     return list.messages.length > 0;
   };
   let [early, late] = [0, Date.now()];

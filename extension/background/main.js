@@ -18,7 +18,9 @@ const UNATTENDED = "status";
 
 messenger.runtime.onMessage.addListener(async ({ command, details }) => {
   try {
-    void (command === UNATTENDED || endPause());
+    if (command !== UNATTENDED) {
+      endPause();
+    }
     return { result: await commands[command](details) };
   } catch (error) {
     return { problem: reportOf(error) };

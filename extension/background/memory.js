@@ -23,7 +23,7 @@ const DEFAULTS = {
 
 /** Valid once `recalled` has resolved. */
 export const memory = structuredClone(DEFAULTS);
-export const recalled = messenger.storage.local.get(DEFAULTS).then((values) => void Object.assign(memory, values));
+export const recalled = messenger.storage.local.get(DEFAULTS).then((values) => Object.assign(memory, values));
 
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function remember(changes) {

@@ -54,7 +54,7 @@ export function whenTextIsWanted(listener) {
  */
 export async function teachAddresses(folder, headers, isNew) {
   /** @type {{wanted: number[]}} */
-  const { wanted } = await request("learn", { folder, messages: headers.map(asStandIn) });
+  const { wanted } = await request("learn", { folder, messages: headers.map(asStandIn), backlog: !isNew });
   for (const header of wanted.map((position) => headers[position])) {
     const account = header.folder?.accountId ?? "";
     const { id, size } = header;
@@ -111,7 +111,7 @@ export async function teachText(queue, goOn) {
       queues[queue].push(...batch);
       throw error;
     });
-    learning = send(read);
+    learning = send(read, queue === "backlog");
   }
   await learning;
 }
@@ -143,7 +143,9 @@ async function readBatch(batch) {
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_READS }, reader));
-  await (batch.some(({ account }) => isRemote(account)) && saveDownloads());
+  if (batch.some(({ account }) => isRemote(account))) {
+    await saveDownloads();
+  }
   return outcome;
 }
 
@@ -174,11 +176,19 @@ async function readOne(message, outcome) {
     countDownload({ ...message, size: -message.size });
     const again = { ...message, tries: message.tries + 1 };
     waiting.set(key, again);
-    setTimeout(() => waiting.get(key) === again && (enqueue(again), onWanted()), RETRY_MS[message.tries]);
+    setTimeout(retry, RETRY_MS[message.tries], again);
   } else {
     failures.set(account, (failures.get(account) ?? 0) + 1);
     outcome.failed.push(key);
     finish(message);
+  }
+}
+
+/** @param {Unread} message */
+function retry(message) {
+  if (waiting.get(message.key) === message) {
+    enqueue(message);
+    onWanted();
   }
 }
 
@@ -189,14 +199,23 @@ function finish(message) {
   }
 }
 
-/** @param {Outcome} outcome */
-async function send({ read, failed, never }) {
+/**
+ * @param {Outcome} outcome
+ * @param {boolean} backlog
+ */
+async function send({ read, failed, never }, backlog) {
   try {
     // Counted beforehand, because the host may not live to count it.
     const risky = [...failed, ...read.filter(([{ suspect }]) => suspect).map(([{ key }]) => key)];
-    await (risky.length && request("skip", { keys: risky }));
-    await (never.length && request("skip", { keys: never, for_good: true }));
-    await (read.length && request("learn", { messages: read.map(([{ key }, raw]) => ({ key, raw })) }));
+    if (risky.length) {
+      await request("skip", { keys: risky });
+    }
+    if (never.length) {
+      await request("skip", { keys: never, for_good: true });
+    }
+    if (read.length) {
+      await request("learn", { messages: read.map(([{ key }, raw]) => ({ key, raw })), backlog });
+    }
     read.forEach(([message]) => finish(message));
   } catch (error) {
     // The next listing asks the host which of them it still wants.

@@ -89,7 +89,9 @@ export async function tryPicker() {
   }
   if (!(await selectedIn(mailTab.tabId)).length) {
     const list = inbox ? await messenger.messages.list(inbox) : null;
-    await (list?.id && messenger.messages.abortList(list.id));
+    if (list?.id) {
+      await messenger.messages.abortList(list.id);
+    }
     const last = list?.messages.at(-1);
     if (!last) {
       return false;

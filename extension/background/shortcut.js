@@ -43,7 +43,9 @@ async function label(tabId, headers) {
     const entry = { id: header.id, best: confidentFolder(headers) };
     shown.set(tabId, entry);
     const [best] = await Promise.all([entry.best, cleared]);
-    await (best && shown.get(tabId) === entry && setLabel(tabId, best));
+    if (best && shown.get(tabId) === entry) {
+      await setLabel(tabId, best);
+    }
   }
 }
 
@@ -78,7 +80,11 @@ export async function fileInBest(tab) {
     // Several messages have no label, so the user has not seen where they would go.
     const entry = headers.length === 1 ? shown.get(tab.id) : null;
     const best = await (entry?.id === header.id ? entry.best : headers.length === 1 && confidentFolder(headers));
-    await (best ? file([header.id], best.key).catch(() => openPicker(tab)) : openPicker(tab));
+    if (best) {
+      await file([header.id], best.key).catch(() => openPicker(tab));
+    } else {
+      await openPicker(tab);
+    }
   } finally {
     moving.delete(header.id);
   }

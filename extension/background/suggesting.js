@@ -34,9 +34,13 @@ function placeOf({ folder }) {
 export async function suggest(headers) {
   const asking = headers.length === 1 ? () => suggestForOne(headers[0]) : () => suggestForSeveral(headers);
   // A host that has only just died still seems to be there.
-  const ranking = await asking().catch((error) =>
-    error.report?.code === "host_stopped" && watched.size ? (endPause(), asking()) : Promise.reject(error),
-  );
+  const ranking = await asking().catch((error) => {
+    if (error.report?.code !== "host_stopped" || !watched.size) {
+      throw error;
+    }
+    endPause();
+    return asking();
+  });
   // The host may not have heard yet of a folder that was deleted.
   const existing = new Set((await allFolders()).map(({ key }) => key));
   return { ...ranking, folders: ranking.folders.filter(({ key }) => existing.has(key)) };

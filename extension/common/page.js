@@ -57,7 +57,9 @@ export function translatePage() {
     for (const node of root.querySelectorAll("[data-label]")) {
       const label = text(node.getAttribute("data-label") ?? "");
       node.setAttribute("aria-label", label);
-      void (node instanceof HTMLInputElement && node.setAttribute("placeholder", label));
+      if (node instanceof HTMLInputElement) {
+        node.setAttribute("placeholder", label);
+      }
     }
   }
 }

@@ -129,6 +129,12 @@ async function describe(row, key) {
   fill(row, { ".threshold": figures ? text("threshold", ...figures) : text("thresholdNone") });
 }
 
-on(input("#search"), "input", () => ((limit = PAGE), show()));
-on(element("#more"), "click", () => ((limit += PAGE), show()));
+on(input("#search"), "input", () => {
+  limit = PAGE;
+  return show();
+});
+on(element("#more"), "click", () => {
+  limit += PAGE;
+  return show();
+});
 startPage(load, () => (rows.size ? exchange() : load()));

@@ -39,7 +39,9 @@ async function load(more = false) {
     list[more ? "append" : "replaceChildren"](...drawn);
     element("#count").textContent = total ? text("peopleCount", total) : text("peopleNone");
     element("#more").hidden = offset + people.length >= total;
-    void (more && rows.focus(drawn[0]));
+    if (more) {
+      rows.focus(drawn[0]);
+    }
     rows.ready();
   }
 }
@@ -68,7 +70,9 @@ function draw(row, person) {
   const confirm = async (/** @type {string | null | undefined} */ name) => {
     if (name !== undefined) {
       // At once, so that the next key is for the next person.
-      void (name && rows.focus(rows.neighbour(row, 1)));
+      if (name) {
+        rows.focus(rows.neighbour(row, 1));
+      }
       draw(row, await ask("confirm", { address, label: name }));
     }
   };
@@ -111,7 +115,9 @@ async function join(row, { address, name, other_addresses: others }) {
       .all()
       .find(({ dataset }) => dataset.address === other)
       ?.remove();
-    await (other || load());
+    if (!other) {
+      await load();
+    }
   }
 }
 

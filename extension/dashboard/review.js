@@ -43,7 +43,9 @@ const hooks = {
       const others = suggested.filter(({ key }) => key !== group.folderId);
       return typed ? folders.rows(typed, current, others) : others.map((one) => folders.row(one, current?.accountId));
     });
-    await (folderId && file(group, entries, folderId));
+    if (folderId) {
+      await file(group, entries, folderId);
+    }
   },
   next: (row) => rows.focus(rows.neighbour(row, 1)),
 };
@@ -59,7 +61,9 @@ async function file(group, entries, folderId) {
   const following = group.element.nextElementSibling?.querySelector(".row");
   const next = isWhole ? following : entries[0].row && rows.neighbour(entries[0].row, 1);
   group.remove(entries);
-  void (group.entries.length || group.element.remove());
+  if (!group.entries.length) {
+    group.element.remove();
+  }
   rows.focus(next ?? rows.all().at(-1));
   if (entries.length) {
     const moved = moving.then(() => ask("file", { messageIds: entries.map(({ header }) => header.id), folderId }));
@@ -77,7 +81,10 @@ async function undo() {
   const batch = undos.pop();
   input("#undo").disabled = !undos.length;
   if (batch) {
-    const count = await ask("moveBack", batch).catch((error) => (undos.push(batch), Promise.reject(error)));
+    const count = await ask("moveBack", batch).catch((error) => {
+      undos.push(batch);
+      throw error;
+    });
     await load();
     element("#count").textContent = text(
       count < batch.keys.length ? "reviewUndonePartly" : "reviewUndone",
@@ -104,7 +111,10 @@ function add(header, best) {
 
 function arrange() {
   const surestFirst = [...groups.values()].sort((a, b) => b.confidence - a.confidence);
-  surestFirst.forEach((group) => (group.sort(), group.draw()));
+  surestFirst.forEach((group) => {
+    group.sort();
+    group.draw();
+  });
   if (touched) {
     list.append(...surestFirst.map((group) => group.element));
   } else {
@@ -136,7 +146,9 @@ async function load() {
       headers.forEach((header, at) => add(/** @type {ShownHeader} */ (header), rankings[at][0]));
       count += headers.length;
       element("#count").textContent = text("reviewLoading", count);
-      void (touched || arrange());
+      if (!touched) {
+        arrange();
+      }
     }
   }
   element("#count").textContent = source ? text(count ? "reviewCount" : "reviewEmpty", count) : "";

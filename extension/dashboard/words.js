@@ -55,13 +55,18 @@ function draw(label) {
   return row;
 }
 
-on(element("#lookup"), "submit", () => ((word = input("#word").value), lookUp()));
+on(element("#lookup"), "submit", () => {
+  word = input("#word").value;
+  return lookUp();
+});
 on(element("#all"), "change", lookUp);
 on(element("#reset"), "click", () => lookUp({ reset: true }));
 on(element("#export"), "click", async () => saveFile("mailmind-lexicon.csv", (await ask("export_words")).content));
 whenFileIsChosen(async (file) => {
   const { words } = await ask("import_words", file);
-  await (word && lookUp());
+  if (word) {
+    await lookUp();
+  }
   element("#said").textContent = text("wordsImported", words);
 });
 startPage(() => input("#word").focus());

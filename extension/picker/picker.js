@@ -41,7 +41,15 @@ function fail(error) {
 function showRanking(asked) {
   showProblem(null);
   showNote("thinking");
-  ranking = asked.then((answer) => ((known = answer?.folders ?? []), answer)).catch((error) => (fail(error), null));
+  ranking = asked
+    .then((answer) => {
+      known = answer?.folders ?? [];
+      return answer;
+    })
+    .catch((error) => {
+      fail(error);
+      return null;
+    });
   field.focus();
   return chooser.refresh();
 }
@@ -108,7 +116,9 @@ element("footer").before(...createNotices(() => showRanking(selection.then((head
 document.addEventListener("keydown", ({ key }) => {
   pressedEarly ||= key === "Enter" && element("#suggestions").hidden === true;
   // A popup closes by itself, but the picker's own window does not.
-  void (key === "Escape" && window.close());
+  if (key === "Escape") {
+    window.close();
+  }
 });
 watchProgress(showProgress);
 // The rows come first. A failure here has been shown there.

@@ -82,7 +82,7 @@ class MailMind:
             keys = defaultdict(list)
             for one, mail in zip(batch, mails, strict=True):
                 keys[one.folder].append(mail.key)
-            self._filing.learn_read(keys, read_mails(self._filing.unread(mails)))
+            self._filing.learn_read(keys, read_mails(self._filing.unread(mails)).records)
         self._assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:

@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+# Jobs in hand for each process, so that none runs dry while the caller is busy.
+_AHEAD = 12
+
 
 def in_processes(
     work: Callable[[Job], Result],
@@ -29,10 +32,10 @@ def in_processes(
     with ProcessPoolExecutor(count, get_context("spawn"), _start, (prepare, shared)) as pool:
         # The processes start now and inherit this, so that Ctrl+C is the parent's to handle.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        ahead = deque(pool.submit(work, job) for job in jobs[: 4 * count])
+        ahead = deque(pool.submit(work, job) for job in jobs[: _AHEAD * count])
         signal.signal(signal.SIGINT, handler)
         try:
-            for job in jobs[4 * count :]:
+            for job in jobs[_AHEAD * count :]:
                 ahead.append(pool.submit(work, job))
                 yield ahead.popleft().result()
             yield from (result.result() for result in ahead)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +13,14 @@ from mailmind.folders.folder import Folder, Role, find_roles
 from mailmind.mail.mailbox import MailFolder, find_folders
 from mailmind.mail.mailfile import PART_BYTES, Part
 from mailmind.processes import in_processes
-from mailmind.store.records import Mail, Reading, read_mails
+from mailmind.store.records import Mail, Reading, Record, read_mails
 from mailmind.store.sql import key_number
 
 _WORTH_PROCESSES = 8_000_000
 # Storing takes about a third as long as reading, so more readers would only wait.
 _READERS = min(os.cpu_count() or 1, 3)
+# Each transaction rewrites pages all over the indexes, and each batch makes the model merge its own.
+_STORED_AT_ONCE = 5000
 
 _known: frozenset[int] = frozenset()
 """In a reader: the messages that need not be read again."""
@@ -70,10 +73,17 @@ def train(
     total, unreadable = sum(size for _, _, size in batches), 0
     readers = _READERS if total > _WORTH_PROCESSES else 0
     readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, filing.store.key_numbers())
-    for (folder, _, size), (found, reading) in zip(batches, readings, strict=True):
-        filing.learn_read({folder: found}, reading)
+    waiting: dict[str, list[str]] = defaultdict(list)
+    records: list[Record] = []
+    for number, ((folder, _, size), (found, reading)) in enumerate(zip(batches, readings, strict=True), 1):
         keys[folder] += found
+        waiting[folder] += found
+        records += reading.records
         unreadable += reading.unreadable
+        if len(records) >= _STORED_AT_ONCE or number == len(batches):
+            filing.learn_read(waiting, records)
+            waiting.clear()
+            records.clear()
         on_progress(size / (total or 1))
     # Last, so that a message that has moved keeps its record.
     for folder, present in keys.items():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from mailmind.demo.sample import sample_mailbox
 from mailmind.folders import index
 from mailmind.folders.ranker import Lesson, Ranker
+from mailmind.training import mail_from_disk
 from tests.support.mail import Mailbox, compose
 
 SAMPLE = sample_mailbox()
@@ -96,3 +97,17 @@ def test_the_rankers_gradients_agree_with_finite_differences():
             array[at] += 1e-7
             assert gradient[at] == pytest.approx((loss() - before) / 1e-7, abs=1e-5)
             array[at] -= 1e-7
+
+
+def test_a_backlog_that_is_taken_in_late_gives_the_same_model():
+    crowd = [compose(f"p{n}@crowd.example", f"Item {n}") for n in range(1000)]
+    prompt, late = learned(FILINGS), learned(FILINGS)
+    for mailbox in (prompt, late):
+        mailbox.file("Crowd", *crowd)
+        for mail in map(mail_from_disk, ASKED[:2]):
+            stand_in = mail._replace(raw=b"From: a@b.example\n\n", provisional=True)
+            for version in (stand_in, mail):
+                mailbox.filing.learn("Travel", [version], backlog=mailbox is late)
+    assert len(late.filing.model.history.filing_ids()) < len(prompt.filing.model.history.filing_ids())
+    late.filing.catch_up()
+    assert late.filing.model.history.filing_ids().tolist() == prompt.filing.model.history.filing_ids().tolist()

@@ -1,8 +1,14 @@
+import time
+from dataclasses import replace
+
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mailmind.assistant.filing import features_of
 from mailmind.folders.track_record import Threshold, lowest_threshold
-from tests.support.mail import Mailbox, compose
+from mailmind.mail.message import parse_message
+from mailmind.training import mail_from_disk
+from tests.support.mail import Mailbox, compose, now
 
 
 @given(
@@ -31,3 +37,26 @@ def test_the_replay_cannot_see_the_answers():
     report = mailbox.assistant.automatic.report()
     assert [(period.messages, period.right, period.sender_rule) for period in report.periods] == [(30, 0, 0)]
     assert report.thresholds == {}
+
+
+def test_only_new_unfiled_mail_in_an_inbox_is_moved_and_only_where_allowed():
+    def bill(**headers):
+        return compose("pay@shop.example", "Your bill", "The amount is due.", **headers)
+
+    mailbox = Mailbox()
+    for days in range(60, 0, -1):
+        mailbox.file("Bills", bill(Date=now(days)))
+        mailbox.file("Boats", compose("kim@club.example", "Mooring", Date=now(days - 0.5)))
+    mailbox.create("Inbox")
+    assistant, labelled = mailbox.assistant, bill(Date=now())
+    mailbox.file("Bills", labelled)
+    assistant.automatic.report()
+
+    def moved(raw, folder="Inbox"):
+        features = features_of(parse_message(raw))
+        return bool(assistant.automatic.destination(mail_from_disk(raw).key, features, folder, None))
+
+    assert not moved(bill(Date=now()))
+    assistant.settings.change(lambda settings: replace(settings, automatic={"Bills": int(time.time()) - 600}))
+    assert moved(bill(Date=now()))
+    assert [moved(labelled), moved(bill(Date=now(1))), moved(bill(Date=now()), "Boats")] == [False] * 3

@@ -26,7 +26,10 @@ export async function choose(title, rowsFor) {
   const dialog = create("dialog", { className: "chooser", ariaLabel: title }, create("h3", {}, title), field, list);
   /** @type {Value | undefined} */
   let chosen;
-  new Chooser(field, list, rowsFor, (value) => ((chosen = value), dialog.close())).refresh();
+  new Chooser(field, list, rowsFor, (value) => {
+    chosen = value;
+    dialog.close();
+  }).refresh();
   await show(dialog);
   return chosen;
 }

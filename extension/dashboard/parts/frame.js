@@ -8,7 +8,8 @@ import { text } from "../../common/text.js";
 /** @typedef {import("../../background/progress.js").Progress} Progress */
 
 const PAGES = ["overview", "review", "people", "folders", "log", "words", "settings"];
-const REFRESH_MS = 2000;
+// Counting a large mailbox takes the host a quarter of a second, which learning needs more.
+const REFRESH_MS = 10_000;
 
 /**
  * Wraps an action, so that its failure is shown.
@@ -34,7 +35,9 @@ export function attempt(action) {
  */
 export function on(target, type, action) {
   target.addEventListener(type, (event) => {
-    void (type === "submit" && event.preventDefault());
+    if (type === "submit") {
+      event.preventDefault();
+    }
     showProblem(null);
     attempt(action)();
   });
@@ -64,7 +67,13 @@ export function startPage(load, follow = () => {}) {
   /** @type {Progress | null} */
   let latest = null;
   let followed = 0;
-  const refresh = attempt(() => ((followed = Date.now()), latest && !latest.problem && follow(latest)));
+  const loaded = attempt(load)();
+  const refresh = attempt(async () => {
+    followed = Date.now();
+    // Otherwise a page that is still empty would load a second time.
+    await loaded;
+    return latest && !latest.problem && follow(latest);
+  });
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
   watchProgress((progress) => {
     const before = latest;
@@ -72,11 +81,12 @@ export function startPage(load, follow = () => {}) {
     showProgress(progress);
     if (progress.problem || before?.problem) {
       showProblem(progress.problem);
-      void (progress.problem || attempt(load)());
+      if (!progress.problem) {
+        attempt(load)();
+      }
     }
     if (!before || (!document.hidden && (progress.phase === "idle" || Date.now() - followed > REFRESH_MS))) {
       refresh();
     }
   });
-  attempt(load)();
 }

@@ -54,7 +54,9 @@ export class Rows {
   ready() {
     const stop = this.list.querySelector(".row[tabindex='0']") ?? this.all()[0];
     this.#makeTabStop(stop);
-    void (document.activeElement === document.body && this.focus(stop));
+    if (document.activeElement === document.body) {
+      this.focus(stop);
+    }
   }
 
   /** @param {Element | null | undefined} row */

@@ -58,16 +58,18 @@ class AutomaticFiling:
         return Report(track_record.periods(trials), confused[:_CONFUSIONS], thresholds)
 
     def destination(
-        self, features: Features, folder: str, account: str | None, announced: bool
+        self, key: str, features: Features, folder: str, account: str | None
     ) -> tuple[Folder, float] | None:
         """Where a message that has just arrived in `folder` goes by itself, if anywhere."""
         filing, enabled = self._filing, self._settings.value.automatic
-        if not enabled or filing.role(folder) != "inbox":
+        # One that is filed already has a Gmail label, or is on its way back from that folder.
+        if not enabled or filing.role(folder) != "inbox" or filing.store.is_filed(key):
             return None
         # The thresholds were measured on the shipped ranker.
         scored = Scored(replace(filing.model, ranker=filing.shipped), filing.destinations, features, folder, account)
         for best, probability in scored.best(1):
-            if best.key in enabled and (announced or (features.date or 0) >= enabled[best.key]):
+            # Thunderbird announces old mail as new when another client brings it back, so the date decides.
+            if best.key in enabled and (features.date or 0) >= enabled[best.key]:
                 threshold = self._thresholds().get(filing.folder_id(best.key))
                 return (best, probability) if threshold and probability >= threshold.probability else None
         return None

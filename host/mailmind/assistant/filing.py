@@ -24,7 +24,7 @@ from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
 from mailmind.store.failures import explaining_failures
 from mailmind.store.ranker_file import load_ranker
-from mailmind.store.records import Mail, Reading, read_mails, with_credible_date
+from mailmind.store.records import Mail, Record, read_mails, with_credible_date
 from mailmind.store.settings import Settings
 from mailmind.store.snapshot import load_snapshot, save_snapshot
 from mailmind.store.store import MAX_FAILURES, Change, Store
@@ -62,6 +62,8 @@ class FilingService:
     ) -> None:
         self._directory, self._database, self._settings, self._exchanges = directory, database, settings, exchanges
         self.store = Store(database)
+        self._added: list[Filing] = []
+        self._removed: list[int] = []
         self.shipped = load_ranker()
         self._read_folders()
         fingerprint = zlib.crc32(self.shipped.weights[0].tobytes())
@@ -71,6 +73,7 @@ class FilingService:
         self.model, self._behind = self._with_store(self._saved, _CATCH_UP_BATCH)
 
     def catch_up(self) -> None:
+        self._follow(Change())
         if self._behind:
             self.model, self._behind = self._with_store(self.model)
 
@@ -107,11 +110,14 @@ class FilingService:
         known = self.store.known_messages(mail.key for mail in mails)
         return [m for m in mails if (known[m.key].provisional > m.provisional if m.key in known else not only_known)]
 
-    def learn(self, folder: str | None, mails: Sequence[Mail]) -> Learned:
-        """The messages are in `folder`. With none, they only replace stand-ins, wherever those are now."""
+    def learn(self, folder: str | None, mails: Sequence[Mail], backlog: bool = False) -> Learned:
+        """The messages are in `folder`. With none, they only replace stand-ins, wherever those are now.
+
+        The model may take in a `backlog` a little later, together with more of it.
+        """
         reading = read_mails(self.unread(mails, only_known=folder is None))
         keys = [mail.key for mail in mails]
-        self.learn_read({} if folder is None else {folder: keys}, reading)
+        self.learn_read({} if folder is None else {folder: keys}, reading.records, backlog)
         # What could not be parsed now never will be.
         self.store.count_failures(
             {m.key for m in mails if not m.provisional} - {r.key for r in reading.records}, MAX_FAILURES
@@ -119,9 +125,9 @@ class FilingService:
         known = self.store.known_messages(keys)
         return Learned([n for n, key in enumerate(keys) if key in known and known[key].wanted], reading.unreadable)
 
-    def learn_read(self, keys: Mapping[str, Sequence[str]], reading: Reading) -> None:
+    def learn_read(self, keys: Mapping[str, Sequence[str]], records: Sequence[Record], backlog: bool = False) -> None:
         """For a caller that has had the new ones among the messages read elsewhere. `keys` are by folder."""
-        self._follow(self.store.file({self.folder_id(folder): its for folder, its in keys.items()}, reading.records))
+        self._follow(self.store.file({self.folder_id(folder): its for folder, its in keys.items()}, records), backlog)
 
     def forget(self, folder: str, keys: Iterable[str]) -> None:
         self._follow(self.store.unfile(self.folder_id(folder), keys))
@@ -155,6 +161,7 @@ class FilingService:
         )
 
     def save(self) -> None:
+        self._follow(Change())
         if self._directory and self.model is not self._saved and self._database.claim():
             self.catch_up()
             model = self.model
@@ -212,9 +219,17 @@ class FilingService:
             self._exchanges.set_me(frozenset(me))
             self._read_folders()
 
-    def _follow(self, change: Change) -> None:
-        if change.added or change.removed:
-            self.model = self.model.forget(change.removed).learn(change.added, self.destinations.me)
+    def _follow(self, change: Change, backlog: bool = False) -> None:
+        self._added += change.added
+        self._removed += change.removed
+        # Each step copies the model's columns, which in a large mailbox costs more than a batch of messages does.
+        if backlog and len(self._added) < len(self.model.history.ids) // 200:
+            return
+        if self._added or self._removed:
+            gone = set(self._removed)
+            added = [filing for filing in self._added if filing.id not in gone]
+            self.model = self.model.forget(self._removed).learn(added, self.destinations.me)
+            self._added, self._removed = [], []
 
     def _with_store(self, model: FolderModel, limit: int | None = None) -> tuple[FolderModel, bool]:
         """The model brought in line with the store, as after a crash, and whether `limit` has left it behind."""

@@ -44,7 +44,8 @@ CREATE TABLE moves (
 PRAGMA user_version = {FORMAT_VERSION}"""
 # Records of about 1 kB would leave a tenth of each default page unused.
 _SETTINGS = (
-    "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
+    "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+    "PRAGMA cache_size = -12000"
 )
 
 
@@ -91,7 +92,7 @@ class Database:
     def flush(self) -> None:
         """Puts every change safely on the disk, and empties the journal, which still holds what was deleted."""
         with self.reading() as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.executescript("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory")
 
     def close(self) -> None:
         self._disconnect()

@@ -114,6 +114,11 @@ class Store:
         with self._database.reading() as db:
             return frozenset(key for (key,) in db.execute("SELECT key FROM messages"))
 
+    def is_filed(self, key: str) -> bool:
+        query = "SELECT 1 FROM messages JOIN filings ON message = messages.id WHERE key = ? AND teaches"
+        with self._database.reading() as db:
+            return bool(db.execute(query, [key_number(key)]).fetchone())
+
     def features(self, key: str) -> Features | None:
         """Of a message that has been read whole."""
         with self._database.reading() as db:

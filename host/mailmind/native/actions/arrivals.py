@@ -25,7 +25,7 @@ class Arrived(Action):
                 (tag,) = assistant.tagging.tags_for([features])
             # The track record says nothing about guesses from addresses alone.
             if not mail.provisional:
-                move = assistant.automatic.destination(features, self.folder, self.account, self.announced)
+                move = assistant.automatic.destination(mail.key, features, self.folder, self.account)
         return {"tag": tag, "move": move and describe_folder(*move)}
 
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from mailmind.assistant import Assistant
 from mailmind.folders.folder import Folder
+from mailmind.native.memory import release_memory
 from mailmind.native.protocol import Action, Batch, Lane, MessageKey, Model, Name
 from mailmind.store.store import MAX_FAILURES
 
@@ -37,9 +38,10 @@ class SetFolders(_Learning):
 class Learn(_Learning):
     folder: Name | None = None
     messages: Batch
+    backlog: bool = False
 
     def perform(self, assistant: Assistant) -> object:
-        return assistant.filing.learn(self.folder, [message.as_mail() for message in self.messages])
+        return assistant.filing.learn(self.folder, [message.as_mail() for message in self.messages], self.backlog)
 
 
 class Skip(_Learning):
@@ -79,6 +81,7 @@ class Settle(_Learning):
 
     def perform(self, assistant: Assistant) -> None:
         assistant.settle(self.rebuild)
+        release_memory()
 
 
 class Status(Action):

@@ -8,6 +8,7 @@ from mailmind.assistant import Assistant
 from mailmind.folders.folder import Folder
 from mailmind.folders.suggestions import UNSURE_BELOW
 from mailmind.mail.message import parse_message
+from mailmind.native.memory import release_memory
 from mailmind.native.protocol import Action, Batch, BinaryString, Lane, Name
 
 
@@ -57,7 +58,9 @@ class TrackRecord(Action):
     lane = Lane.REPLAY
 
     def perform(self, assistant: Assistant) -> object:
-        return assistant.automatic.report()
+        report = assistant.automatic.report()
+        release_memory()
+        return report
 
 
 ACTIONS = (Suggest, Rank, DescribeFolder, TrackRecord)
