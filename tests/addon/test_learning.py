@@ -28,8 +28,8 @@ def test_retrain_lists_everything_or_one_folder(install):
 
         lose_both()
         user.open_dashboard("folders")
-        user.click("tab", ".folder-row:nth-child(2) summary")
-        user.click("tab", ".folder-row:nth-child(2) .retrain")
+        for part in ("summary", ".retrain"):
+            user.click("tab", f".folder-row[data-key='{LOCAL}://B'] {part}")
         user.wait_until_learned({"B": 5})
 
         lose_both()

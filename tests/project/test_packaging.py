@@ -12,7 +12,7 @@ import pytest
 
 from mailmind import __version__
 from mailmind.demo.profile import write_mbox_tree
-from tests.support.programs import ROOT, Host, as_user, mailmind, mailmind_json, posix_only
+from tests.support.programs import PROGRAMS, ROOT, Host, as_user, mailmind, mailmind_json, posix_only
 from tests.support.waiting import wait_for
 
 
@@ -82,9 +82,11 @@ def test_the_installer_installs_upgrades_and_uninstalls(repository, tmp_path, sa
     home = tmp_path / "Zoë's home"
     home.mkdir()
     monkeypatch.delenv("MAILMIND_HOME")
-    environment = os.environ | as_user(home) | {"PATH": os.environ["PATH"], "PIP_NO_CACHE_DIR": "1"}
+    environment = os.environ | as_user(home) | {"PIP_NO_CACHE_DIR": "1"}
+    # Not the whole PATH: pip runs any rustc that it finds, and that writes in the home.
+    environment["PATH"] = os.pathsep.join([str(PROGRAMS), os.defpath])
     if sys.platform == "win32":
-        environment["LOCALAPPDATA"] = str(home)
+        environment |= {"LOCALAPPDATA": str(home), "PATH": os.environ["PATH"]}
         installer = ["powershell", "-ExecutionPolicy", "Bypass", "-File", repository / "installers/install.ps1"]
         program = home / "mailmind-program/Scripts/mailmind.exe"
     else:

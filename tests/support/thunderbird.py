@@ -89,9 +89,13 @@ class Thunderbird:
             self.chrome("win.moveTo(0, 0); win.resizeTo(args[0], args[1]);", WIDTH, HEIGHT)
             self.screen.focus("Thunderbird$")
             if self._has_imap:
-                # Given before anything connects, because a password prompt would block the test.
+                # Given before anything connects, and saved for a restart, because a prompt would block the test.
                 self.chrome("""const server = MailServices.accounts.getIncomingServer("server2");
-                    server.password = "secret"; server.performExpand(null);""")
+                    const login = Cc["@mozilla.org/login-manager/loginInfo;1"].createInstance(Ci.nsILoginInfo);
+                    login.init("imap://127.0.0.1", null, "imap://127.0.0.1", "me", "secret", "", "");
+                    await Services.logins.addLoginAsync(login).catch(() => "it is there already");
+                    server.password = "secret";
+                    server.performExpand(null);""")
             while self._unindexed:
                 self.sync(LOCAL, self._unindexed.pop())
         except BaseException:
