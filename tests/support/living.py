@@ -4,7 +4,9 @@ import random
 import shutil
 import time
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+
+import psutil
 
 from tests.support.mail import ME, compose, message_id
 from tests.support.programs import as_user, mailmind
@@ -168,7 +170,8 @@ class LivingMailbox:
 
     def _kill(self):
         for host in self.thunderbird.hosts():
-            host.kill()
+            with suppress(psutil.NoSuchProcess):
+                host.kill()
 
     def _settled_store(self):
         """Nothing is retrained: every folder is only opened once, as Thunderbird needs."""

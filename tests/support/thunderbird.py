@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -36,7 +37,10 @@ _PAGE = """
 """
 _FIND_VIEW = """
     const extension = WebExtensionPolicy.getByID(args[0])?.extension;
-    const context = [...extension?.views ?? []].find(view => view.viewType == args[1])?.xulBrowser?.browsingContext;
+    // After a restart, Thunderbird 140 opens the space beside the tab that it has restored.
+    const views = [...extension?.views ?? []].filter(view => view.viewType == args[1]);
+    const view = views.find(view => view.xulBrowser == tabmail.currentTabInfo.browser) ?? views.at(-1);
+    const context = view?.xulBrowser?.browsingContext;
 """
 LOCAL, IMAP = "account1", "account2"
 
@@ -193,8 +197,12 @@ class Thunderbird:
         self.chrome(script, str(file))
 
     def hosts(self):
-        started = (p for p in psutil.Process(self._process.pid).children(recursive=True))
-        return [p for p in started if p.status() != psutil.STATUS_ZOMBIE and "mailmind-host" in " ".join(p.cmdline())]
+        found = []
+        for process in psutil.Process(self._process.pid).children(recursive=True):
+            # One that has just been killed is gone, or a zombie.
+            with suppress(psutil.NoSuchProcess):
+                found += [process] * ("mailmind-host" in " ".join(process.cmdline()))
+        return found
 
     def show(self, path, message_id, account=LOCAL):
         """Selects a message in the mail tab, and waits until it is displayed."""
@@ -223,7 +231,7 @@ class Thunderbird:
             while (!opened.document.getElementById("messageBrowser")?.contentWindow.msgLoaded) await sleep(50);""")
 
     def errors(self):
-        """What the add-on's scripts have thrown."""
+        """What the add-on's scripts have thrown. Leaving a page that awaits an answer is noted too, and no fault."""
         return self.chrome("""return Services.console.getMessageArray()
             .filter(m => m instanceof Ci.nsIScriptError && !m.flags && m.sourceName?.startsWith("moz-extension:"))
-            .map(m => m.message);""")
+            .map(m => m.message).filter(text => !/after context unloaded|context is inactive/.test(text));""")
