@@ -39,7 +39,7 @@ _shared = {}
 
 
 def _column_sources():
-    destinations = Destinations({0: Folder("A", "A")}, {})
+    destinations = Destinations({0: Folder("A", "A")}, {}, frozenset())
     (features,) = extract_features([parse_message(b"Subject: x\n\n")])
     return [source for source, _ in FolderModel(None).evidence(features, destinations, destinations.exists).names]
 

@@ -23,7 +23,7 @@ from mailmind.training import mail_from_disk
 
 WARM_UP = 100
 # These do not depend on the machine, so that the result does not either.
-_SHORTEST_STRETCH, _MOST_STRETCHES = 4000, 4
+_SHORTEST_STRETCH, _MOST_STRETCHES = 3300, 6
 _BATCH = 2000
 _BANDS = (0.0, 0.35, 0.6, 0.8, 0.95, 1.0)
 

@@ -118,10 +118,8 @@ class FilingService:
         reading = read_mails(self.unread(mails, only_known=folder is None))
         keys = [mail.key for mail in mails]
         self.learn_read({} if folder is None else {folder: keys}, reading.records, backlog)
-        # What could not be parsed now never will be.
-        self.store.count_failures(
-            {m.key for m in mails if not m.provisional} - {r.key for r in reading.records}, MAX_FAILURES
-        )
+        # What is still a stand-in could not be parsed, and never will be.
+        self.store.count_failures((mail.key for mail in mails if not mail.provisional), MAX_FAILURES)
         known = self.store.known_messages(keys)
         return Learned([n for n, key in enumerate(keys) if key in known and known[key].wanted], reading.unreadable)
 

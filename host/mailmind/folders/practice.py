@@ -14,6 +14,8 @@ from mailmind.folders.network.design import Design
 from mailmind.folders.ranker import Lesson, Ranker
 
 _PRACTICE_FILINGS = 500
+# In a large mailbox each takes twice as long.
+_PRACTICE_FILINGS_WHEN_LARGE = 300
 _PRACTICE_STEP = 10
 _WARM_UP = 40
 _LARGE, _LONGEST_WAIT = 4000, 2500
@@ -32,7 +34,8 @@ def refit(
 ) -> FolderModel:
     """Fit the address network afresh, and adapt the shipped ranker. `newest` come oldest first."""
     ranker = shipped
-    if lessons := [lesson(*asked) for asked in replay_newest(model, newest, _PRACTICE_FILINGS, destinations, design)]:
+    count = _PRACTICE_FILINGS if len(model.history.timeline.rows) < _LARGE else _PRACTICE_FILINGS_WHEN_LARGE
+    if lessons := [lesson(*asked) for asked in replay_newest(model, newest, count, destinations, design)]:
         ranker = shipped.trained(lessons, _STEPS, _RATE, _PULL_TO_SHIPPED / len(lessons), toward=shipped)
     return replace(model.with_network_fitted(newest, destinations.me, design), ranker=ranker, changes=0)
 

@@ -24,6 +24,8 @@ MAX_FORWARDS = 2
 
 _BRACKETED = re.compile(r"<([^<>\s]{1,500})>")
 _DISPLAY_TEXT = re.compile(r'"[^"]*"(?!@)|\([^()]*\)')
+# Nearly every list is like this, and needs nothing but lower case.
+_PLAIN = re.compile(r"[\w.+=@-]{1,254}+(?:,[\w.+=@-]{1,254}+)*+", re.ASCII)
 # Comments, spaces and routes inside an address (RFC 5322, 4.4).
 _OBSOLETE = re.compile(r"[\s(:]")
 _SPACED = re.compile(r"(?<!\s)\s*+([@.])\s*+(?![<\s])")
@@ -61,12 +63,13 @@ def parse_message(raw: bytes, forwards: int = MAX_FORWARDS) -> Message:
     raw = raw if b"\n" in raw else raw.replace(b"\r", b"\n")
     mail = _parse_mime(raw)
     headers = {name.lower().strip(): values[0] for name, values in mail.headers.items()}
+    parts = mail.attachments
     if _MAIL_HEADERS.isdisjoint(headers):
         raise _not_mail()
 
     text = _text(raw, mail, forwards) if isinstance(mail, PyLazyMail) else ""
-    encrypted = _INLINE_PGP in text or any(part.mimetype in _ENCRYPTED_TYPES for part in mail.attachments)
-    attachments = [part.filename[:MAX_HEADER] for part in mail.attachments if part.filename]
+    encrypted = _INLINE_PGP in text or any(part.mimetype in _ENCRYPTED_TYPES for part in parts)
+    attachments = [part.filename[:MAX_HEADER] for part in parts if part.filename]
     author = mail.from_
     senders = _addresses([author] if author else [], headers.get("from", ""))
     to = mail.to[:MAX_RECIPIENTS]
@@ -126,7 +129,10 @@ def _addresses(parsed: list[PyAddress], header: str) -> list[str]:
     if not header:
         return []
     found = [mailbox.address for mailbox in parsed[:MAX_RECIPIENTS]]
-    if not found or _OBSOLETE.search("".join(found)):
+    joined = ",".join(found)
+    if _PLAIN.fullmatch(joined) and "xn--" not in joined.lower() and joined.count(",") < len(found):
+        return joined.lower().split(",")
+    if not found or _OBSOLETE.search(joined):
         # The parser gives up on a whole header for one slip, as in `Doe, Jo <jo@example.org>`.
         bare = _SPACED.sub(r"\1", _DISPLAY_TEXT.sub(" ", header[: 10 * MAX_HEADER]))
         found = [word for word in _WORD.findall(" ".join([*_BRACKETED.findall(bare), bare])) if "@" in word[1:]]

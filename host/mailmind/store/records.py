@@ -10,6 +10,7 @@ import numpy as np
 
 from mailmind.mail.features import Features, extract_features
 from mailmind.mail.message import Message, parse_message
+from mailmind.store.sql import key_number
 
 _TERM = np.dtype("<u4")
 _RAW_DEFLATE = -10
@@ -30,10 +31,8 @@ class Mail(NamedTuple):
     """`raw` is a stand-in with only the addresses and the date."""
 
 
-class Record(NamedTuple):
-    key: str
-    provisional: bool
-    packed: bytes
+Record = tuple[int, bool, bytes]
+"""The key's number, whether it is provisional, and the packed features. A named tuple is slow to pickle."""
 
 
 class Reading(NamedTuple):
@@ -56,7 +55,7 @@ def read_mails(mails: Sequence[Mail]) -> Reading:
                 read.append(mail)
         unreadable += sum(message.body_unreadable for message in messages)
         for mail, features in zip(read, extract_features(messages), strict=True):
-            records.append(Record(mail.key, mail.provisional, _pack_record(features, packer)))
+            records.append((key_number(mail.key), mail.provisional, _pack_record(features, packer)))
     return Reading(records, unreadable)
 
 

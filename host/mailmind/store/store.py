@@ -127,7 +127,7 @@ class Store:
 
     def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
         """Save new and better records, and note that the messages with these keys are in these folders."""
-        by_key = {key_number(record.key): record for record in records}
+        by_key = {record[0]: record for record in records}
         with self._database.writing() as db:
             newest = _newest_filing(db)
             earlier = db.execute(f"SELECT key, id, record FROM messages WHERE key IN {LIST}", [as_list(by_key)])
@@ -135,7 +135,7 @@ class Store:
             remove_exchanges(db, replaced.values())
             (last,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
             rows = [
-                (replaced[key][0] if key in replaced else id_, key, record.provisional, record.packed)
+                (replaced[key][0] if key in replaced else id_, *record)
                 for id_, (key, record) in enumerate(by_key.items(), last + 1)
             ]
             db.executemany("INSERT OR REPLACE INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
