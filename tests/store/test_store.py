@@ -158,6 +158,14 @@ def test_the_words_of_deleted_and_excluded_mail_leave_the_disk_while_the_store_i
         assert files_with("axolotl", directory) == []
 
 
+def test_a_deleted_messages_sender_leaves_the_disk_if_the_store_is_closed_at_once(directory):
+    with closing(Assistant(directory)) as assistant:
+        assistant.filing.learn("Other", [Mail("key", compose("narwhal@sea.example"))])
+        assistant.settle(rebuild=True)
+        assistant.filing.forget("Other", ["key"])
+    assert files_with("narwhal", directory) == []
+
+
 def test_one_of_two_copies_can_leave_a_folder():
     mailbox, raw = Mailbox(), compose()
     mailbox.file("A", raw)

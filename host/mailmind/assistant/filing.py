@@ -142,10 +142,8 @@ class FilingService:
             model, _ = self._with_store(FolderModel(self.shipped))
         if rebuild or needs_refit(model) or model.fitted_network.design != design:
             self.model = refit(model, self.newest(model), self.destinations, self.shipped, design)
-            self.save()
+            self._write_snapshot()
         elif model.history.has_traces:
-            # The network's tables spell out addresses, those of deleted mail too.
-            self.model = model.with_network_fitted(self.newest(model), self.destinations.me, design)
             self.save()
         else:
             self._database.flush()
@@ -160,6 +158,13 @@ class FilingService:
 
     def save(self) -> None:
         self._follow(Change())
+        if (model := self.model).history.has_traces:
+            # The network's tables spell out addresses, those of deleted mail too.
+            design = model.fitted_network.design
+            self.model = model.with_network_fitted(self.newest(model), self.destinations.me, design)
+        self._write_snapshot()
+
+    def _write_snapshot(self) -> None:
         if self._directory and self.model is not self._saved and self._database.claim():
             self.catch_up()
             model = self.model
