@@ -71,6 +71,7 @@ interface MessageQuery {
   fromDate?: Date;
   toDate?: Date;
   messagesPerPage?: number;
+  autoPaginationTimeout?: number;
   tags?: { mode: "any"; tags: Record<string, boolean> };
 }
 

@@ -18,11 +18,9 @@ _INBOX, _ASKED, _EARLY_SECONDS = 5000, 40, 30
 _WATCH_PAUSES = """win.pauses = [];
     let last = win.performance.now();
     win.setInterval(() => { win.pauses.push(win.performance.now() - last); last = win.performance.now(); }, 10);"""
-# Reading ends when the progress moves on. The refit after it feeds nothing.
-_WATCH_READING = """const port = messenger.runtime.connect(), seen = document.body.dataset;
-    port.onMessage.addListener(({phase}) => {
-        if (phase == "reading") seen.reading = 1;
-        else if (seen.reading) seen.read ??= Date.now();
+# The refit after the reading feeds nothing.
+_WATCH_READING = """messenger.runtime.connect().onMessage.addListener(({phase}) => {
+        if (phase == "settling") document.body.dataset.read ??= Date.now();
     });"""
 _FIRST_FOLDERS = """const inbox = (await messenger.folders.query({name: "Inbox"}))[0].id;
     const query = {folderId: inbox, toDate: new window.Date(args[1] * 1000)};

@@ -9,7 +9,7 @@ import { connect, endPause, nextPause, request, whenHostIsLost } from "./host.js
 import { listFolders } from "./listing.js";
 import { memory, recalled, remember } from "./memory.js";
 import { progress, reportProgress } from "./progress.js";
-import { forgetFailures, teachText, waitingCount, whenTextIsWanted } from "./reading.js";
+import { backlogCount, forgetFailures, orderBacklog, readingMeanwhile, teachText, whenTextIsWanted } from "./reading.js";
 import { currentSettings } from "./settings.js";
 
 const QUIET_MS = 10_000;
@@ -165,7 +165,7 @@ async function audit() {
 
 function readFresh() {
   readingFresh = readingFresh.then(() => teachText("fresh", () => true)).catch(reportFailure);
-  if (waitingCount("backlog")) {
+  if (backlogCount()) {
     learn();
   }
 }
@@ -191,14 +191,15 @@ async function learnOnce() {
   if (wasThorough) {
     await shareAddressBook();
   }
-  const listed = await listStaleFolders();
+  const listed = await readingMeanwhile(listStaleFolders());
 
-  const total = waitingCount("backlog");
+  orderBacklog();
+  const total = backlogCount();
   // A new round goes first: it may bring newer mail.
   await teachText("backlog", () => {
     if (total > WORTH_SHOWING || progress.phase === "reading") {
       const whole = progress.phase === "reading" ? Math.max(progress.total, total) : total;
-      reportProgress({ phase: "reading", done: whole - waitingCount("backlog"), total: whole });
+      reportProgress({ phase: "reading", done: whole - backlogCount(), total: whole });
     }
     return !wanted && memory.learning === "on";
   });

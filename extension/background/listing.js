@@ -4,16 +4,19 @@ import { keyOf, pages } from "../common/messages.js";
 import { considerArrivals } from "./arrivals.js";
 import { askStatus, watched } from "./folders.js";
 import { request } from "./host.js";
-import { teachAddresses } from "./reading.js";
+import { orderBacklog, teachAddresses } from "./reading.js";
 
 const DAY_MS = 86_400_000;
 // Thunderbird 140 cannot sort a list, so folders are searched for one span of time after another.
 const SPANS_IN_DAYS = [14, 120, 730];
 const WORTH_SPANS = 2000;
+const LARGE = 2000;
 const PROBED_FOLDERS = 12;
-// Thunderbird's window stands still while it fills a page, and it rests after each. A second list uses that rest.
-const PAGE = 50;
+// Thunderbird's window stands still while it fills a page, for 1 to 4 ms a message. Then the list rests for 25 ms,
+// which leaves time for a second list and for reading.
+const PAGE = 16;
 const PARALLEL_LISTS = 2;
+const TAUGHT_AT_ONCE = 64;
 
 /**
  * @typedef {object} Job
@@ -32,6 +35,8 @@ class Listing {
   arrived = new Set();
   /** @type {Set<string>} */
   left = new Set();
+  /** Resolves when the host has learned the pages so far. */
+  taught = Promise.resolve();
 
   /** @param {Job} job */
   constructor(job) {
@@ -69,33 +74,58 @@ export function noteChange(folderId, change, keys) {
  * @param {(job: Job, error: unknown) => Promise<void>} hooks.failed
  */
 export async function listFolders(jobs, { advance, done, failed }) {
-  jobs.forEach((job) => listings.set(job.id, new Listing(job)));
-  try {
-    const starts = await spanStarts(jobs);
-    let goesOn = true;
-    for (const [number, fromDate] of [...starts, undefined].entries()) {
-      const queue = [...listings.values()];
-      const lister = async () => {
-        for (let listing; goesOn && (listing = queue.shift());) {
-          try {
-            goesOn = (await listSpan(listing, { fromDate, toDate: starts[number - 1] }, advance)) && goesOn;
-            if (goesOn && (fromDate ? await isRight(listing) : await keepOnly(listing))) {
-              listings.delete(listing.job.id);
-              done(listing.job);
-            }
-          } catch (error) {
-            listings.delete(listing.job.id);
-            await failed(listing.job, error).catch((fatal) => {
-              goesOn = false;
-              throw fatal;
-            });
-          }
-        }
-      };
-      await Promise.all(Array.from({ length: PARALLEL_LISTS }, lister));
+  // Within a span, what the user has filed comes first, because only that teaches where mail goes.
+  const isFiled = (/** @type {Job} */ { id }) => Number(watched.get(id)?.role === "filing");
+  jobs.toSorted((a, b) => isFiled(b) - isFiled(a)).forEach((job) => listings.set(job.id, new Listing(job)));
+  let goesOn = true;
+  /** @type {unknown[]} */
+  const fatal = [];
+
+  /**
+   * @param {Listing} listing
+   * @param {Promise<void>} listed
+   * @param {boolean} isLast
+   */
+  const finish = async (listing, listed, isLast) => {
+    try {
+      await listed;
+      await listing.taught;
+      if (goesOn && (isLast ? await keepOnly(listing) : await isRight(listing))) {
+        listings.delete(listing.job.id);
+        done(listing.job);
+      }
+    } catch (error) {
+      listings.delete(listing.job.id);
+      await failed(listing.job, error).catch((cause) => {
+        goesOn = false;
+        fatal.push(cause);
+      });
     }
-  } finally {
-    listings.clear();
+  };
+
+  const starts = await spanStarts(jobs);
+  for (const [number, fromDate] of [...starts, undefined].entries()) {
+    const span = { fromDate, toDate: starts[number - 1] };
+    const queue = [...listings.values()];
+    /** @type {Promise<void>[]} */
+    const finishing = [];
+    const lister = async () => {
+      for (let listing; goesOn && (listing = queue.shift());) {
+        const listed = listSpan(listing, span, (messages) => (goesOn &&= advance(messages)));
+        // Thunderbird lists the next folder while the host still learns this one.
+        finishing.push(finish(listing, listed, !fromDate));
+        await Promise.allSettled([listed]);
+      }
+    };
+    await Promise.all(Array.from({ length: PARALLEL_LISTS }, lister));
+    await Promise.all(finishing);
+    if (goesOn) {
+      orderBacklog();
+    }
+  }
+  listings.clear();
+  if (fatal.length) {
+    throw fatal[0];
   }
 }
 
@@ -109,19 +139,27 @@ async function listSpan(listing, span, advance) {
   if (!watched.has(folderId)) {
     throw new Error("the folder is no longer read");
   }
-  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage: PAGE });
-  for await (const page of pages(list)) {
+  if (listing.job.count >= LARGE) {
+    // This opens the folder's index, which would otherwise lengthen the pause of the first page.
+    await messenger.folders.getFolderInfo(folderId);
+  }
+  // Paging by time would set a timer for every message.
+  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage: PAGE, autoPaginationTimeout: 0 });
+  for await (const page of pages(list, TAUGHT_AT_ONCE)) {
+    await listing.taught;
     const headers = page.filter((header) => !listing.found.has(header.id) && !listing.left.has(keyOf(header)));
     headers.forEach((header) => listing.found.set(header.id, keyOf(header)));
     if (headers.length) {
-      await teachAddresses(folderId, headers, false);
-      considerArrivals(headers, "found");
+      listing.taught = teachAddresses(folderId, headers, false).then(() => {
+        considerArrivals(headers, "found");
+      });
+      // A failure surfaces where this is awaited, which may be a page later.
+      listing.taught.catch(() => {});
     }
     if (!advance(headers.length)) {
-      return false;
+      return;
     }
   }
-  return true;
 }
 
 /** @param {Listing} listing */
@@ -157,7 +195,7 @@ async function spanStarts(jobs) {
  * @param {Job[]} jobs
  */
 async function newestTime(jobs) {
-  const probed = jobs.filter(({ count }) => count < WORTH_SPANS).sort((a, b) => b.count - a.count);
+  const probed = jobs.filter(({ count }) => count < LARGE).sort((a, b) => b.count - a.count);
   const folderId = probed.slice(0, PROBED_FOLDERS).map(({ id }) => id);
   const hasMailSince = async (/** @type {number} */ time) => {
     const list = await messenger.messages.query({ folderId, fromDate: new Date(time), messagesPerPage: 1 });

@@ -15,9 +15,13 @@ import { percent, text } from "../common/text.js";
 /** @type {Progress} */
 export const progress = { phase: "idle", done: 0, total: 0, secondsLeft: null, learning: "on", problem: null };
 
+// Each report makes Thunderbird draw, which takes time from learning.
+const REDRAW_MS = 500;
+
 /** @type {Set<Port>} */
 const pages = new Set();
 let badge = "";
+let reportedAt = 0;
 let began = { time: 0, done: 0 };
 
 // The button outlives a suspended background page, but not a restart.
@@ -41,7 +45,12 @@ export function sendProgressTo(page) {
 /** @param {Partial<Progress>} change */
 export function reportProgress(change) {
   const isNewPhase = change.phase && change.phase !== progress.phase;
+  const isNews = Object.entries(change).some(([name, value]) => name !== "done" && value !== Reflect.get(progress, name));
   Object.assign(progress, change);
+  if (!isNews && Date.now() - reportedAt < REDRAW_MS) {
+    return;
+  }
+  reportedAt = Date.now();
   began = isNewPhase ? { time: Date.now(), done: progress.done } : began;
   const [elapsed, since] = [(Date.now() - began.time) / 1000, progress.done - began.done];
   progress.secondsLeft = elapsed > 2 && since > 0 ? ((progress.total - progress.done) * elapsed) / since : null;

@@ -7,11 +7,14 @@ import { request } from "./host.js";
 import { memory } from "./memory.js";
 import { asStandIn, readRaw } from "./messages.js";
 
-// More reads at once make Thunderbird's window stutter, and are no faster.
-const PARALLEL_READS = 4;
+// More reads at once make Thunderbird's window stutter, and on a slow line they time out behind each other.
+const PARALLEL_READS = { local: 16, remote: 4 };
+// The host now and then stops to merge its index, which must not hold up the reading.
+const BATCHES_AHEAD = 8;
 const BATCH = 50;
 const BATCH_BYTES = 2e6;
 const READ_SECONDS = 30;
+const REST_MS = 50;
 // A message that was just moved on IMAP cannot be read until the server has numbered it.
 const RETRY_MS = [2000, 15_000];
 const FAILURES_OF_A_DEAD_SERVER = 8;
@@ -35,6 +38,8 @@ const FAILURES_OF_A_DEAD_SERVER = 8;
 const waiting = new Map();
 /** @type {Record<"fresh" | "backlog", Unread[]>} Taken from the end. */
 const queues = { fresh: [], backlog: [] };
+/** @type {Unread[]} Old mail on servers. Downloads are limited, so it waits until nothing newer can be found. */
+const held = [];
 /** @type {Map<string, number>} Slow failures in a row, by account. */
 const failures = new Map();
 let isSorted = true;
@@ -66,10 +71,22 @@ export async function teachAddresses(folder, headers, isNew) {
 function enqueue(message) {
   message.suspect ??= waiting.get(message.key)?.suspect;
   waiting.set(message.key, message);
-  queues[message.isNew ? "fresh" : "backlog"].push(message);
   isSorted &&= message.isNew;
   if (message.isNew) {
+    queues.fresh.push(message);
     onWanted();
+  } else if (isRemote(message.account)) {
+    held.push(message);
+  } else {
+    queues.backlog.unshift(message);
+  }
+}
+
+/** For when all folders have been listed back to the same date. */
+export function orderBacklog() {
+  if (!isSorted) {
+    queues.backlog = [...queues.backlog, ...held.splice(0)].sort((a, b) => a.time - b.time);
+    isSorted = true;
   }
 }
 
@@ -86,9 +103,8 @@ export function forgetFailures() {
   failures.clear();
 }
 
-/** @param {"fresh" | "backlog"} queue */
-export function waitingCount(queue) {
-  return queues[queue].length;
+export function backlogCount() {
+  return queues.backlog.length + held.length;
 }
 
 /**
@@ -98,22 +114,45 @@ export function waitingCount(queue) {
  * @param {() => boolean} goOn
  */
 export async function teachText(queue, goOn) {
-  /** @type {Promise<unknown> | undefined} */
-  let learning;
+  /** @type {Promise<void>[]} */
+  const learning = [];
   while (queues[queue].length && goOn()) {
-    if (!isSorted) {
-      queues.backlog.sort((a, b) => a.time - b.time);
-      isSorted = true;
-    }
     const batch = takeBatch(queues[queue]);
-    // The host learns one batch while Thunderbird reads the next.
-    const [read] = await Promise.all([readBatch(batch), learning]).catch((error) => {
+    // A suspect waits for the others, which would be lost with the host.
+    const earlier = learning.splice(0, batch[0]?.suspect ? learning.length : learning.length - BATCHES_AHEAD + 1);
+    const [read] = await Promise.all([readBatch(batch), ...earlier]).catch((error) => {
       queues[queue].push(...batch);
       throw error;
     });
-    learning = send(read, queue === "backlog");
+    const sent = send(read, queue === "backlog");
+    // A failure surfaces when its turn comes.
+    sent.catch(() => {});
+    learning.push(sent);
+    if (batch[0]?.suspect) {
+      await sent;
+    }
   }
-  await learning;
+  await Promise.all(learning);
+}
+
+/**
+ * Thunderbird rests after each page of a list, and the host has little to do then. Reading meanwhile uses both.
+ *
+ * @template Result
+ * @param {Promise<Result>} listing
+ */
+export async function readingMeanwhile(listing) {
+  let isListing = true;
+  const read = async () => {
+    while (isListing) {
+      await teachText("backlog", () => isListing && memory.learning === "on");
+      await Promise.race([listing, new Promise((resolve) => setTimeout(resolve, REST_MS))]);
+    }
+  };
+  const reading = read();
+  await Promise.allSettled([listing.finally(() => (isListing = false)), reading]);
+  await reading;
+  return listing;
 }
 
 /** @param {Unread[]} queue */
@@ -142,8 +181,9 @@ async function readBatch(batch) {
       await readOne(message, outcome);
     }
   };
-  await Promise.all(Array.from({ length: PARALLEL_READS }, reader));
-  if (batch.some(({ account }) => isRemote(account))) {
+  const downloads = batch.some(({ account }) => isRemote(account));
+  await Promise.all(Array.from({ length: PARALLEL_READS[downloads ? "remote" : "local"] }, reader));
+  if (downloads) {
     await saveDownloads();
   }
   return outcome;

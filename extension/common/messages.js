@@ -4,14 +4,20 @@ const MAX_NAME = 300;
 
 /**
  * @param {MessageList} list
+ * @param {number} least Shorter pages are joined.
  * @returns {AsyncGenerator<MessageHeader[]>}
  */
-export async function* pages(list) {
-  yield list.messages;
+export async function* pages(list, least = 0) {
+  let page = list.messages;
   while (list.id) {
+    if (page.length >= least) {
+      yield page;
+      page = [];
+    }
     list = await messenger.messages.continueList(list.id);
-    yield list.messages;
+    page = [...page, ...list.messages];
   }
+  yield page;
 }
 
 /**
