@@ -8,7 +8,7 @@ Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 
-def run_starts(ordered: Ints) -> Ints:
+def run_starts(ordered: Ints | Floats) -> Ints:
     """Where each run of equal values begins: [4, 4, 7] gives [0, 2]."""
     first = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:])

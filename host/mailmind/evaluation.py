@@ -1,7 +1,6 @@
 """Replays a mailbox in date order: each message is ranked before it, or anything later, is learned."""
 
 import itertools
-import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,12 +12,13 @@ from mailmind.assistant import Assistant
 from mailmind.errors import MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
-from mailmind.mail.features import Features, extract_features
+from mailmind.folders.practice import LARGE
+from mailmind.mail.features import Features
 from mailmind.mail.mailbox import MailFolder
 from mailmind.mail.mailfile import Part
 from mailmind.mail.message import Message, parse_message
 from mailmind.processes import in_processes
-from mailmind.store.records import read_mails, with_credible_date
+from mailmind.store.records import Mail, Record, as_records, unpack_record
 from mailmind.training import mail_from_disk
 
 WARM_UP = 100
@@ -70,6 +70,7 @@ class MailMind:
         self._filing.set_own_addresses({"": me})
         self._network_alone = network_alone
         self._folders: dict[str, Folder] = {}
+        self._asked: dict[Mail, Record] = {}
 
     def learn(self, filed: Sequence[Filed]) -> None:
         for start in range(0, len(filed), _BATCH):
@@ -82,11 +83,20 @@ class MailMind:
             keys = defaultdict(list)
             for one, mail in zip(batch, mails, strict=True):
                 keys[one.folder].append(mail.key)
-            self._filing.learn_read(keys, read_mails(self._filing.unread(mails)).records)
+            records = self._read(mails, batch)
+            self._filing.learn_read(keys, [records[mail] for mail in self._filing.unread(mails)])
         self._assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
-        return list(map(self._guess, extract_features([with_credible_date(message) for _, message in asked])))
+        mails = [mail_from_disk(one.raw) for one in asked]
+        self._asked = self._read(mails, asked)
+        return [self._guess(unpack_record(self._asked[mail][2])) for mail in mails]
+
+    def _read(self, mails: Sequence[Mail], parsed: Sequence[Filed | Unfiled]) -> dict[Mail, Record]:
+        """What was asked about last is learned next, and is not read twice."""
+        new = [(mail, one.message) for mail, one in zip(mails, parsed, strict=True) if mail not in self._asked]
+        records = dict(zip((mail for mail, _ in new), as_records(new), strict=True))
+        return {mail: records.get(mail) or self._asked[mail] for mail in mails}
 
     def _guess(self, features: Features) -> Guesses:
         filing = self._filing
@@ -166,8 +176,9 @@ def replay_in_stretches(name: str, me: Sequence[str], filed: Timeline, step: int
     if count < 2:
         yield from replay(method_named(name, me), filed, step)
         return
-    steps = math.ceil((len(filed) - WARM_UP) / step)
-    bounds = [WARM_UP + step * (steps * number // count) for number in range(count + 1)]
+    # Early steps count double, because their frequent refits make them take twice as long.
+    starts = sorted([*range(WARM_UP, len(filed), step), *range(WARM_UP, LARGE, step)])
+    bounds = [*dict.fromkeys(starts[len(starts) * number // count] for number in range(count)), len(filed)]
     jobs = [(name, me, filed[:stop], step, first) for first, stop in itertools.pairwise(bounds)]
     for outcomes in in_processes(_replay_stretch, jobs, os.cpu_count() or 1):
         yield from outcomes

@@ -16,6 +16,14 @@ from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 
 
+def typed_files(directory: Path | None) -> tuple[TypedFile[Settings], TypedFile[Choices], TypedFile[OwnWords]]:
+    return (
+        TypedFile(directory, "settings.json", Settings),
+        TypedFile(directory, "people.json", Choices),
+        TypedFile(directory, "words.json", OwnWords),
+    )
+
+
 class Assistant:
     """One thread at a time may teach it. Others may ask questions and change what the user typed meanwhile."""
 
@@ -24,9 +32,7 @@ class Assistant:
         self.directory = directory
         self._database = Database(directory, to_change)
         try:
-            self.settings = TypedFile(directory, "settings.json", Settings)
-            self.choices = TypedFile(directory, "people.json", Choices)
-            self.own_words = TypedFile(directory, "words.json", OwnWords)
+            self.settings, self.choices, self.own_words = typed_files(directory)
             exchanges, self.journal = Exchanges(self._database), Journal(self._database)
             self.filing = FilingService(directory, self._database, self.settings, exchanges)
         except BaseException:

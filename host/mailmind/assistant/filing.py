@@ -18,13 +18,13 @@ from mailmind.folders.model import REFIT_FILINGS, FolderModel
 from mailmind.folders.practice import needs_refit, refit
 from mailmind.folders.suggestions import Ranking, Scored
 from mailmind.mail.address import normalize_address, without_tag
-from mailmind.mail.features import Features, extract_features
+from mailmind.mail.features import Features
 from mailmind.mail.message import Message, parse_message
 from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
 from mailmind.store.failures import explaining_failures
 from mailmind.store.ranker_file import load_ranker
-from mailmind.store.records import Mail, Record, read_mails, with_credible_date
+from mailmind.store.records import Mail, Record, features_of_each, read_mails
 from mailmind.store.settings import Settings
 from mailmind.store.snapshot import load_snapshot, save_snapshot
 from mailmind.store.store import MAX_FAILURES, Change, Store
@@ -53,7 +53,7 @@ class FolderSummary:
 
 
 def features_of(message: Message) -> Features:
-    return extract_features([with_credible_date(message)])[0]
+    return features_of_each([message])[0]
 
 
 class FilingService:

@@ -57,7 +57,7 @@ class Relationships:
 
     def refresh(self) -> None:
         """Drops what was worked out from the mail as it was."""
-        self._sampled: tuple[User, Bag] | None = None
+        self._sampled: tuple[User, Correspondence] | None = None
         self._taught: dict[tuple[str, ...], tuple[Bag, Bag]] = {}
         self._built: tuple[Choices, OwnWords, Lexicon] | None = None
 
@@ -132,8 +132,8 @@ class Relationships:
     def sides(self, features: Features, limit: int) -> tuple[Side, Side]:
         """The sender's and the recipient's. For a stranger, the words of this one message are all there is."""
         address, sent = self.other_party(features) or ("", False)
-        mail, found, confirmed = self.guess(address)
-        if confirmed or mail.received or mail.sent:
+        choices = self._choices.value
+        if choices.label(address) or any(self._exchanges.count(choices.addresses(address), s) for s in (False, True)):
             _, found, _ = self.guess(address, features)
             mine: dict[str, float] = defaultdict(float)
             for label, share in found.shares.items():
@@ -168,7 +168,7 @@ class Relationships:
         choices, own, built = self._choices.value, self._own_words.value, self._built
         if not built or built[0] is not choices or built[1] is not own:
             lessons = list(self._lessons(choices))
-            usual = self._sample()[1] if lessons or own.trained else None
+            usual = self._sample()[1].bags[0] if lessons or own.trained else None
             self._built = built = (choices, own, Lexicon(choices.classes, own, lessons, usual))
         return built[2]
 
@@ -209,17 +209,16 @@ class Relationships:
             introduced_as=[kin[mention] for mention in exchanges.mentioned(kin)] if found[1] else [],
         )
 
-    def _sample(self) -> tuple[User, Bag]:
-        """The user as their mail shows them, and the words that everyone uses."""
+    def _sample(self) -> tuple[User, Correspondence]:
+        """The user as their mail shows them, and mail that shows the words that everyone uses."""
         me, sampled = self._exchanges.me(), self._sampled
         if not sampled or sampled[0].addresses != me:
             sample = self._exchanges.sample(_SAMPLE)
             names = Counter(f.sender_name for f in sample if f.sender in me and f.sender_name) or Counter(
                 name for f in sample for to, name in zip(f.recipients, f.addressees, strict=False) if name and to in me
             )
-            usual = Correspondence((), received=sample).bags[0]
             user = User(me, [name for name, _ in names.most_common(1)], any(f.sender in me for f in sample))
-            self._sampled = sampled = (user, usual)
+            self._sampled = sampled = (user, Correspondence((), received=sample))
         return sampled
 
 

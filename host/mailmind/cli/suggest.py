@@ -39,9 +39,10 @@ def suggest(
                 warn(message)
                 result["error"] = message
             else:
-                ranking = assistant.filing.suggest(message, limit)
+                features = features_of(message)
+                ranking = assistant.filing.score(features).explained(message, limit)
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
-                sides = assistant.people.sides(features_of(message), max(limit, 3))
+                sides = assistant.people.sides(features, max(limit, 3))
                 result["sender"], result["recipient"] = map(_describe_side, sides)
                 if not as_json:
                     note = " (no good guess)" if ranking.unsure else ""
@@ -66,8 +67,9 @@ def explain(
                 warn(message)
                 raise typer.Exit(1)
             read = _describe_message(message)
-            suggestions = assistant.filing.suggest(message, 3).suggestions
-            sides = assistant.people.sides(features_of(message), 3)
+            features = features_of(message)
+            suggestions = assistant.filing.score(features).explained(message, 3).suggestions
+            sides = assistant.people.sides(features, 3)
             if as_json:
                 sender, recipient = map(_describe_side, sides)
                 read |= {"sender": sender, "recipient": recipient}

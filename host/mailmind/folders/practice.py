@@ -13,12 +13,15 @@ from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
 from mailmind.folders.ranker import Lesson, Ranker
 
+LARGE = 4000
+"""From this many filings, refits are rarer and shorter."""
+
 _PRACTICE_FILINGS = 500
 # In a large mailbox each takes twice as long.
 _PRACTICE_FILINGS_WHEN_LARGE = 300
 _PRACTICE_STEP = 10
 _WARM_UP = 40
-_LARGE, _LONGEST_WAIT = 4000, 2500
+_LONGEST_WAIT = 2500
 # Adapting is worth about a point of top-1. A longer or faster course adds nothing.
 _STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 
@@ -26,7 +29,7 @@ _STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
 def needs_refit(model: FolderModel) -> bool:
     size = len(model.history.timeline.rows)
     # A small mailbox's habits are still taking shape. A large one's change slowly, and its refit takes longer.
-    return model.changes > min(size // 5, 300 if size < _LARGE else _LONGEST_WAIT)
+    return model.changes > min(size // 5, 300 if size < LARGE else _LONGEST_WAIT)
 
 
 def refit(
@@ -34,7 +37,7 @@ def refit(
 ) -> FolderModel:
     """Fit the address network afresh, and adapt the shipped ranker. `newest` come oldest first."""
     ranker = shipped
-    count = _PRACTICE_FILINGS if len(model.history.timeline.rows) < _LARGE else _PRACTICE_FILINGS_WHEN_LARGE
+    count = _PRACTICE_FILINGS if len(model.history.timeline.rows) < LARGE else _PRACTICE_FILINGS_WHEN_LARGE
     if lessons := [lesson(*asked) for asked in replay_newest(model, newest, count, destinations, design)]:
         ranker = shipped.trained(lessons, _STEPS, _RATE, _PULL_TO_SHIPPED / len(lessons), toward=shipped)
     return replace(model.with_network_fitted(newest, destinations.me, design), ranker=ranker, changes=0)

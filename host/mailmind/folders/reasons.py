@@ -1,11 +1,12 @@
 """Says why a folder was suggested, by finding the evidence whose removal costs its score the most."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 import numpy as np
 
+from mailmind.arrays import Flags
 from mailmind.folders.evidence.gather import Evidence
 from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.evidence.source import Source
@@ -49,8 +50,7 @@ class Reasons:
         self._message, self._evidence, self._ranker = message, evidence, ranker
         self._folders = folders
         self._other = correspondent(features, me)
-        sources = np.array([source for source, _ in evidence.names])
-        self._masks = np.array([np.isin(sources, theme) for theme in _THEMES.values()])
+        self._masks = _theme_masks(evidence.names)
         # The weakest candidate's value stands for "no evidence". Values that all share stay as they are.
         self._nothing = evidence.inputs.min(axis=0)
 
@@ -70,13 +70,13 @@ class Reasons:
         return next((line for line in lines if line), text("reasonNothing")), gains
 
     def _conversation(self, row: int) -> str:
-        in_thread = self._evidence.counts[Source.CONVERSATION][row]
-        count = in_thread or self._evidence.counts[Source.TOPIC][row]
+        in_thread = self._evidence.count(row, Source.CONVERSATION)
+        count = in_thread or self._evidence.count(row, Source.TOPIC)
         link = text("reasonConversation" if in_thread else "reasonSubject")
         return text("reasonEarlierOne" if count == 1 else "reasonEarlier", count, link) if count else ""
 
     def _people(self, row: int) -> str:
-        message, counts, totals = self._message, self._evidence.counts, self._evidence.totals
+        message, evidence = self._message, self._evidence
         with_other = text("reasonWith", self._other)
         phrases = {
             Source.SENDER: text("reasonFrom", self._other)
@@ -86,16 +86,16 @@ class Reasons:
             Source.CORRESPONDENT: with_other,
             Source.ORGANIZATION: text("reasonFrom", organization(message.sender)),
         }
-        found = [source for source in phrases if counts[source][row]]
+        found = {s: (count, len(evidence.groups[s])) for s in phrases if (count := evidence.count(row, s))}
         if not found:
             words = self._words(row, (Kind.ADDRESS_WORD,))
             return words and text("reasonAddresses", words)
         # The sender is the plainest reason, so a wider group must agree clearly more to displace it.
-        source = max(found, key=lambda s: counts[s][row] / (totals[s] + 1) + 0.2 * (s is Source.SENDER))
-        count, total, phrase = counts[source][row], totals[source], phrases[source]
+        source = max(found, key=lambda s: found[s][0] / (found[s][1] + 1) + 0.2 * (s is Source.SENDER))
+        (count, total), phrase = found[source], phrases[source]
         if count == total:
             return text({1: "reasonOnly", 2: "reasonBoth"}.get(total, "reasonAll"), phrase, total)
-        if 2 * count <= total and self._evidence.value(row, source, "latest") == 1:
+        if 2 * count <= total and evidence.value(row, source, "latest") == 1:
             return text("reasonLatest", phrase)
         return text("reasonSomeOne" if count == 1 else "reasonSome", phrase, total, count)
 
@@ -123,8 +123,9 @@ class Reasons:
     def _words(self, row: int, kinds: tuple[Kind, ...]) -> str:
         """The message's own words that point most clearly to the folder."""
         terms = self._evidence.terms
-        support = self._evidence.term_support[row] * np.isin(terms >> HASH_BITS, kinds)
-        telling = {self._spellings[int(terms[at])]: support[at] for at in np.flatnonzero(support > _TELLING_WORD)}
+        support = self._evidence.term_support(int(self._evidence.folders[row]))
+        found = zip(terms[support > _TELLING_WORD].tolist(), support[support > _TELLING_WORD].tolist(), strict=True)
+        telling = {self._spellings[term]: its for term, its in found if term >> HASH_BITS in kinds}
         spellings = sorted(filter(self._persuades, telling), key=lambda word: -telling[word])[: 2 * _QUOTED_WORDS]
         # "345/26" says all that "345" does.
         whole = [word for word in spellings if not any(word != other and word in other for other in spellings)]
@@ -140,6 +141,11 @@ class Reasons:
     @cached_property
     def _spellings(self) -> dict[int, str]:
         return spell_terms(self._message)
+
+
+@cache
+def _theme_masks(names: tuple[tuple[Source, str], ...]) -> Flags:
+    return np.array([[source in theme for source, _ in names] for theme in _THEMES.values()])
 
 
 def _quoted(words: Iterable[str]) -> str:

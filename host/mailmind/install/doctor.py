@@ -13,16 +13,13 @@ from pathlib import Path
 from typing import Literal
 
 from mailmind import __version__
+from mailmind.assistant import typed_files
 from mailmind.errors import MailMindError
 from mailmind.install import thunderbird
 from mailmind.install.addon import addon_id, host_manifest, package_in
 from mailmind.install.host import REINSTALL, registered_manifest, shake_hands
-from mailmind.people.choices import Choices
-from mailmind.people.lexicon import OwnWords
 from mailmind.store.database import FORMAT_VERSION
 from mailmind.store.locations import data_directory, existing_stores
-from mailmind.store.settings import Settings
-from mailmind.store.typed import TypedFile
 
 _INSTALL = "Run `mailmind install`."
 SANDBOX_ADVICE = {
@@ -164,8 +161,7 @@ def _store(directory: Path) -> Finding:
     if not all(os.access(path, os.W_OK) for path in (directory, file) if path.exists()):
         return Finding("store", "fault", f"{directory} cannot be written.", "Give yourself write permission there.")
     try:
-        for name, kind in (("settings.json", Settings), ("people.json", Choices), ("words.json", OwnWords)):
-            TypedFile(directory, name, kind)
+        typed_files(directory)
     except MailMindError as error:
         return Finding("store", "fault", str(error))
     damaged = f"{file} is damaged.", "Restart Thunderbird or train again. It is then set aside and learned anew."

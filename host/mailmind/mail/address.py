@@ -35,6 +35,7 @@ def without_tag(address: str) -> str:
     return (user.partition("+")[0] or user) + at + server
 
 
+@lru_cache(maxsize=1 << 12)
 def split_address(address: str) -> AddressParts:
     """`jo@mail.shop.co.uk` is user `jo`, host `mail`, domain `shop` and country `co.uk`."""
     user, at, server = address.rpartition("@")
@@ -50,12 +51,13 @@ def organization(address: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _split_server(server: str) -> tuple[str, str, str]:
-    country = _suffixes().publicsuffix(server) or ""
+    country = _suffixes("xn--" in server.lower()).publicsuffix(server) or ""
     host, _, domain = server.removesuffix(country).rstrip(".").rpartition(".")
     return host, domain, country
 
 
 @cache
-def _suffixes() -> PublicSuffixList:
+def _suffixes(with_punycode: bool) -> PublicSuffixList:
     # Without the list's private section, all of a hosting provider's customers share one country.
-    return PublicSuffixList(only_icann=True)
+    # Punycode is half the time of loading the list, and nearly all addresses come here decoded.
+    return PublicSuffixList(only_icann=True, accept_encoded_idn=with_punycode)

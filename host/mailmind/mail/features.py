@@ -88,8 +88,9 @@ class Features(NamedTuple):
         """The writer's words, all as body words, and the cues, each with its count."""
         counts = np.frombuffer(self.repeats, np.uint8)
         first = self.terms.searchsorted(np.uint32(Kind.SUBJECT_WORD << HASH_BITS))
-        words = as_body_words(self.terms[first : first + len(counts)][counts > 0])
-        return np.append(words, self.cues), np.append(counts[counts > 0], np.ones(len(self.cues), np.uint8))
+        words = as_body_words(self.terms[first : first + len(counts)].compress(counts))
+        own_counts = self.repeats.replace(b"\0", b"") + b"\1" * len(self.cues)
+        return np.concatenate([words, self.cues]), np.frombuffer(own_counts, np.uint8)
 
 
 def as_body_words(hashes: Terms) -> Terms:

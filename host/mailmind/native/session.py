@@ -49,7 +49,7 @@ class Session:
                 raise MailMindError(Code.BAD_REQUEST, "A profile is already open. Use one connection for each.")
             directory = profile_store(request.profile)
             self._assistant = Assistant(directory)
-            welcome |= {"directory": str(directory), "new": not (directory / "settings.json").exists()}
+            welcome |= {"directory": str(directory), "new": not self._assistant.settings.is_saved()}
         return welcome
 
     def warm_up(self) -> None:

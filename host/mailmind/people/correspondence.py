@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mailmind.arrays import run_starts
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import HASH_BITS, Features, Kind, term
 from mailmind.people.lexicon import Bag
@@ -54,11 +55,11 @@ class Correspondence:
 
 
 def _pool(messages: Sequence[Features]) -> Bag:
-    bags = []
-    for features in messages:
-        terms = np.unique(features.own_words()[0])
-        weights = np.ones(len(terms))
-        if len(features.addressees) > _GREETED:
-            weights[terms >> HASH_BITS == Kind.CUE] = _GREETED / len(features.addressees)
-        bags.append((terms, weights))
-    return Bag.pooled(bags)
+    found = [features.own_words()[0] for features in messages]
+    # A word in both the subject and the body counts once.
+    owners = np.repeat(np.arange(len(found)), np.array([len(terms) for terms in found], int))
+    numbered = np.sort(owners << 32 | np.concatenate([np.zeros(0, np.uint32), *found]))
+    numbered = numbered[run_starts(numbered)]
+    terms = numbered.astype(np.uint32)
+    greeted = np.array([_GREETED / max(len(features.addressees), _GREETED) for features in messages])
+    return Bag.pooled([(terms, np.where(terms >> HASH_BITS == Kind.CUE, greeted[numbered >> 32], 1))])

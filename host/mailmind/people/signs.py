@@ -1,6 +1,7 @@
 """The signs that tell the five groups apart, each as one number."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 
 from mailmind.arrays import Flags, Floats
 from mailmind.mail.address import organization, split_address, without_tag
-from mailmind.mail.features import HASH_BITS, Kind, own_terms
+from mailmind.mail.features import HASH_BITS, Kind, term
 from mailmind.mail.words import fold
 from mailmind.people.classes import GROUPS
 from mailmind.people.correspondence import Correspondence
@@ -114,10 +115,10 @@ class Signs:
 
     @cached_property
     def _kin(self) -> Flags:
-        classes = self._lexicon.classes
+        classes, cues = self._lexicon.classes, self._is_cue
         family = [column for column, id_ in enumerate(classes.ids) if "Family" in classes.lineage(id_)]
-        strongest = np.maximum(self._theirs[:, family], self._mine[:, family]).max(axis=1, initial=0)
-        decisive: Flags = self._is_cue & (strongest > _DECISIVE)
+        decisive = np.zeros(len(cues), bool)
+        decisive[cues] = (np.maximum(self._theirs[cues], self._mine[cues])[:, family] > _DECISIVE).any(axis=1)
         return decisive
 
     def _kin_cues(self) -> float:
@@ -129,8 +130,7 @@ class Signs:
         return sum(len(a & b) / (len(a | b) + 5) for a, b in pairwise(texts)) / max(len(texts) - 1, 1)
 
     def _folder_names(self) -> Floats:
-        cues = [f"folder:{word}" for path in self.mail.folders for word in _LETTERS.findall(fold(path))]
-        if not cues:
-            return np.zeros(len(self._lexicon.classes.ids))
-        by_class: Floats = self._lexicon.weights(own_terms(cues))[:, SENDER].sum(axis=0) / (len(self.mail.folders) + 1)
+        words = Counter(_LETTERS.findall(fold(" ".join(self.mail.folders))))
+        weights = self._lexicon.weights(np.array([term(Kind.CUE, f"folder:{word}") for word in words], np.uint32))
+        by_class: Floats = np.array(list(words.values())) @ weights[:, SENDER] / (len(self.mail.folders) + 1)
         return by_class

@@ -3,6 +3,7 @@
 import time
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgpack
@@ -43,20 +44,28 @@ class Reading(NamedTuple):
 
 def read_mails(mails: Sequence[Mail]) -> Reading:
     """Most of the work of learning. It touches no store, so any process may do it."""
-    records, unreadable, packer = [], 0, msgpack.Packer()
-    for start in range(0, len(mails), _FEATURE_BATCH):
-        read, messages = [], []
-        for mail in mails[start : start + _FEATURE_BATCH]:
-            try:
-                messages.append(with_credible_date(parse_message(mail.raw)))
-            except Exception:  # noqa: BLE001 - whatever one message sets off, the others are still learned
-                unreadable += 1
-            else:
-                read.append(mail)
-        unreadable += sum(message.body_unreadable for message in messages)
-        for mail, features in zip(read, extract_features(messages), strict=True):
-            records.append((key_number(mail.key), mail.provisional, _pack_record(features, packer)))
-    return Reading(records, unreadable)
+    parsed = []
+    for mail in mails:
+        # Whatever one message sets off, the others are still learned.
+        with suppress(Exception):
+            parsed.append((mail, parse_message(mail.raw)))
+    return Reading(as_records(parsed), len(mails) - sum(not message.body_unreadable for _, message in parsed))
+
+
+def as_records(parsed: Sequence[tuple[Mail, Message]]) -> list[Record]:
+    packer, found = msgpack.Packer(), features_of_each([message for _, message in parsed])
+    return [
+        (key_number(mail.key), mail.provisional, _pack_record(features, packer))
+        for (mail, _), features in zip(parsed, found, strict=True)
+    ]
+
+
+def features_of_each(messages: Sequence[Message]) -> list[Features]:
+    """Mail dated in the future loses its date, because it would pass for the most recent for years."""
+    latest = time.time() + _CLOCK_SLACK
+    credible = [message if (message.date or 0) < latest else message._replace(date=None) for message in messages]
+    batches = (credible[start : start + _FEATURE_BATCH] for start in range(0, len(credible), _FEATURE_BATCH))
+    return [features for batch in batches for features in extract_features(batch)]
 
 
 def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
@@ -87,8 +96,3 @@ def unpack_record(packed: bytes) -> Features:
     except (ValueError, TypeError, zlib.error) as error:
         raise DamagedRecord from error
     return Features(date, sender, recipients, terms[:count], name, addressees, repeats, terms[count:], mentions)
-
-
-def with_credible_date(message: Message) -> Message:
-    """Mail dated in the future would pass for the most recent for years."""
-    return message if (message.date or 0) < time.time() + _CLOCK_SLACK else message._replace(date=None)

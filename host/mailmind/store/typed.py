@@ -40,6 +40,9 @@ class TypedFile(Generic[Value]):
             if self._file and self._file.exists():
                 self.value = from_json(kind, self._file.read_bytes(), Code.BAD_SETTINGS, "errorSettings", self._file)
 
+    def is_saved(self) -> bool:
+        return bool(self._file and self._file.exists())
+
     def change(self, changed: Callable[[Value], Value]) -> None:
         with self._changing:
             value = changed(self.value)

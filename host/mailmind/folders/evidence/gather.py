@@ -1,6 +1,8 @@
 """Gathers all kinds of evidence, and keeps it for the most promising folders."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -8,11 +10,11 @@ from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.activity import Activity
 from mailmind.folders.evidence.groups import find_groups, group_columns
-from mailmind.folders.evidence.query import Columns, Query
+from mailmind.folders.evidence.query import Query
 from mailmind.folders.evidence.similarity import Similarity
 from mailmind.folders.evidence.source import BAG_SOURCES, Source
 from mailmind.folders.history import History
-from mailmind.mail.features import BAG_KINDS, Features, Terms
+from mailmind.mail.features import Features, Terms
 
 MAX_CANDIDATES = 40
 
@@ -36,25 +38,19 @@ class Evidence:
 
     folders: Ints
     inputs: Floats
-    names: list[tuple[Source, str]]
+    names: tuple[tuple[Source, str], ...]
     """What each column of `inputs` is."""
-    counts: dict[Source, Ints]
-    """Earlier messages in the folder with the same sender, conversation and so on."""
-    totals: dict[Source, int]
-    """The same, in all folders together."""
+    groups: dict[Source, Ints]
+    """The folder of each earlier message with the same sender, conversation and so on."""
     terms: Terms
-    term_support: Floats
-    """How strongly each of `terms` points to the folder."""
+    term_support: Callable[[int], Floats]
+    """How strongly each of `terms` points to the folder with this id."""
+
+    def count(self, row: int, source: Source) -> int:
+        return int(np.count_nonzero(self.groups[source] == self.folders[row]))
 
     def value(self, row: int, source: Source, name: str) -> float:
         return float(self.inputs[row, self.names.index((source, name))])
-
-
-def _group_sources(query: Query, groups: dict[Source, Ints]) -> dict[Source, Columns]:
-    """Groups often hold the same messages, such as all from one sender."""
-    columns = {rows.tobytes(): rows for rows in groups.values()}
-    found = {key: list(group_columns(query, rows)) for key, rows in columns.items()}
-    return {source: iter(found[rows.tobytes()]) for source, rows in groups.items()}
 
 
 def gather_evidence(
@@ -62,28 +58,39 @@ def gather_evidence(
 ) -> Evidence:
     """`allowed` and `network`, the address network's outputs, have an entry for every folder id."""
     query = Query(history, features, allowed)
-    groups, similarity, activity = find_groups(query, destinations.me), Similarity(query), Activity(query)
-    sources = {
-        **_group_sources(query, groups),
-        **{source: similarity.columns(kind) for source, kind in zip(BAG_SOURCES, BAG_KINDS, strict=True)},
-        Source.NEIGHBOURS: similarity.neighbour_columns(),
-        Source.ACTIVITY: activity.columns(),
-        Source.NOVELTY: activity.novelty_columns(),
-        Source.NAME: destinations.names.columns(query, similarity.terms, similarity.rarity),
-        Source.NETWORK: iter([("output", network * (query.sizes > 0))]),
+    groups, similarity, activity = find_groups(query, destinations.me), Similarity(query), Activity.around(query)
+    bags, neighbours = similarity.columns()
+    blocks = {
+        tuple(groups): group_columns(query, groups.values()),
+        BAG_SOURCES: bags,
+        (Source.NEIGHBOURS,): neighbours,
+        (Source.ACTIVITY,): activity.columns(query),
+        (Source.NOVELTY,): activity.novelty,
+        (Source.NAME,): destinations.names.columns(query, similarity.terms, similarity.rarity),
+        (Source.NETWORK,): {"output": network[None] * (query.sizes > 0)},
     }
-    columns = {(source, name): values for source, found in sources.items() for name, values in found}
-    promise = np.sum([columns[name] for name in _PROMISE], axis=0)
+    names, order, promising = _layout(tuple((sources, tuple(columns)) for sources, columns in blocks.items()))
+    table = np.concatenate([values for columns in blocks.values() for values in columns.values()])
+    promise = table[promising].sum(axis=0)
     # An empty folder, which is often only a parent, has nothing to go by but its name.
     in_play = allowed & ((query.sizes > 0) | (promise > 0))
     folders = np.flatnonzero(in_play if in_play.any() else allowed)
     folders = folders[np.argsort(-promise[folders], kind="stable")[:MAX_CANDIDATES]]
     return Evidence(
         folders=folders,
-        inputs=np.array([values[folders] for values in columns.values()], np.float32).T.copy(),
-        names=list(columns),
-        counts={source: query.total(history.folders[rows])[folders].astype(int) for source, rows in groups.items()},
-        totals={source: len(rows) for source, rows in groups.items()},
+        inputs=table.take(folders, axis=1).take(order, axis=0).T.astype(np.float32, order="C"),
+        names=names,
+        groups={source: history.folders.take(rows) for source, rows in groups.items()},
         terms=similarity.terms,
-        term_support=similarity.support(folders),
+        term_support=similarity.support,
     )
+
+
+@cache
+def _layout(
+    blocks: tuple[tuple[tuple[Source, ...], tuple[str, ...]], ...],
+) -> tuple[tuple[tuple[Source, str], ...], Ints, Ints]:
+    """The ranker's inputs, source by source. Then the row of the table for each, and for each of _PROMISE."""
+    rows = [(source, name) for sources, names in blocks for name in names for source in sources]
+    inputs = tuple((source, name) for sources, names in blocks for source in sources for name in names)
+    return inputs, np.array(list(map(rows.index, inputs))), np.array(list(map(rows.index, _PROMISE)))

@@ -1,10 +1,10 @@
 """Evidence from earlier mail that shares something whole with the message, such as its sender."""
 
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from mailmind.arrays import Ints
+from mailmind.arrays import Floats, Ints, run_starts
 from mailmind.folders.evidence.query import Columns, Query, closeness
 from mailmind.folders.evidence.source import Source
 from mailmind.mail.address import without_tag
@@ -13,7 +13,7 @@ from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
 # A group is its rows nearest in time. Older ones would only slow the answer.
 _MAX_GROUP = 2000
 _HABIT = 8
-_NAMES = "share count total latest streak changed_habit recent_share decayed_share freshness days".split()  # noqa: SIM905
+_RECENCY = 0.7 ** np.arange(101)
 
 
 def correspondent(features: Features, me: frozenset[str]) -> str:
@@ -31,7 +31,7 @@ def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
     kinds = (terms >> HASH_BITS)[hits.terms]
 
     def sharing(kind: Kind) -> Ints:
-        return np.compress(kinds == kind, hits.rows)
+        return hits.rows.compress(kinds == kind)
 
     involved = sharing(Kind.PARTICIPANT)
     own = other != without_tag(features.sender)
@@ -45,32 +45,56 @@ def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
     }
 
 
-def group_columns(query: Query, rows: Ints) -> Columns:
-    return _columns(query, rows) if len(rows) else zip(_NAMES, repeat(query.everywhere(0)))
+def group_columns(query: Query, groups: Iterable[Ints]) -> Columns:
+    # Groups often hold the same messages, such as all from one sender.
+    keyed = [(rows.tobytes(), rows) for rows in groups]
+    distinct = dict(keyed)
+    numbers = np.array([list(distinct).index(key) for key, _ in keyed])
+    return {name: values.take(numbers, axis=0) for name, values in _columns(query, list(distinct.values())).items()}
 
 
-def _columns(query: Query, rows: Ints) -> Columns:
-    counts = query.total(query.history.folders[rows])
-    yield "share", counts / (len(rows) + 0.5)
-    # Capped, because the ranker has never seen larger groups and would extrapolate.
-    yield "count", np.log1p(np.minimum(counts, 300))
-    yield "total", query.everywhere(np.log1p(min(len(rows), 300)))
+def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
+    sizes = np.array([len(rows) for rows in groups])
+    counts = np.concatenate([query.cells(query.history.folders.take(rows)).total() for rows in groups])
 
-    ages = query.ages(rows)
-    if len(rows) > _MAX_GROUP:
-        nearest = np.argpartition(ages, _MAX_GROUP)[:_MAX_GROUP]
-        rows, ages = rows[nearest], ages[nearest]
-    folders = query.history.folders[rows]
-    nearer = np.searchsorted(np.sort(ages), ages)
-    yield "latest", query.best(folders, 1 / (1 + nearer))
+    # From here on, the groups lie end to end, each with its nearest rows first.
+    lengths = np.minimum(sizes, _MAX_GROUP)
+    group, first = np.arange(len(groups)).repeat(lengths), (lengths.cumsum() - lengths).repeat(lengths)
+    rows = np.concatenate([_nearest(query, rows) for rows in groups])
+    ages, folders = query.ages(rows), query.history.folders.take(rows)
+    cells = query.cells(folders, group, len(groups))
+    ties = run_starts(ages * len(groups) + group)
+    nearer = ties.repeat(np.diff(ties, append=len(rows))) - first
+    latest = cells.best(1 / (1 + nearer))
+
     # Several filings in a row, against a settled habit before them, mean that the habit has changed.
-    latest = folders[nearer == 0]
-    streak = int(nearer[folders != latest[0]].min(initial=len(rows)))
-    habit = query.total(folders[(nearer >= streak) & (nearer < streak + _HABIT)]).max() / _HABIT
-    in_streak = query.best(latest, np.ones(len(latest))) * min(max(streak - 1, 0), 2) / 2
-    yield "streak", in_streak
-    yield "changed_habit", in_streak * habit**2
-    for name, weights in (("recent_share", 0.7 ** np.minimum(nearer, 100)), ("decayed_share", 1 / (ages + 20))):
-        yield name, query.total(folders, weights) / (weights.sum() + 1e-3)
-    yield "freshness", query.best(folders, closeness(ages / 5))
-    yield "days", query.best(folders, closeness(query.days(rows)))
+    streak, elsewhere = lengths.copy(), folders != folders.take(first)
+    np.minimum.at(streak, group[elsewhere], nearer[elsewhere])
+    beyond = nearer - streak.take(group)
+    habit = cells.total((beyond >= 0) & (beyond < _HABIT)).max(axis=1, keepdims=True) / _HABIT
+    in_streak = (latest == 1) * np.minimum(np.maximum(streak - 1, 0), 2)[:, None] / 2
+
+    def share(weights: Floats) -> Floats:
+        sums = cells.total(weights)
+        sums /= sums.sum(axis=1, keepdims=True) + 1e-3
+        return sums
+
+    return {
+        "share": counts / (sizes[:, None] + 0.5),
+        # Capped, because the ranker has never seen larger groups and would extrapolate.
+        "count": np.log1p(np.minimum(counts, 300)),
+        "total": query.everywhere(np.log1p(np.minimum(sizes, 300))),
+        "latest": latest,
+        "streak": in_streak,
+        "changed_habit": in_streak * habit**2,
+        "recent_share": share(_RECENCY.take(nearer, mode="clip")),
+        "decayed_share": share(1 / (ages + 20)),
+        "freshness": cells.best(closeness(ages / 5)),
+        "days": cells.best(closeness(query.days(rows))),
+    }
+
+
+def _nearest(query: Query, rows: Ints) -> Ints:
+    if len(rows) > _MAX_GROUP:
+        rows = rows.take(query.ages(rows).argpartition(_MAX_GROUP)[:_MAX_GROUP])
+    return rows.take(query.ages(rows).argsort(kind="stable"))

@@ -1,6 +1,6 @@
 """One message held against the history: what all kinds of evidence start from."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +9,25 @@ from mailmind.folders.history import History
 from mailmind.folders.index import Hits
 from mailmind.mail.features import HASH_BITS, Features, Terms
 
-Columns = Iterator[tuple[str, Floats]]
-"""Named values, each with an entry for every folder id."""
+Columns = dict[str, Floats]
+"""Named values, each with an entry for every folder id. Where sources of one kind go together, each has a row."""
 
 _DAY = 86_400
+
+
+class Cells(NamedTuple):
+    """Where each of some values falls in a column. Most of numpy's cost is per call, so like sources share one."""
+
+    at: Ints
+    shape: tuple[int, int]
+
+    def total(self, values: Floats | Flags | None = None) -> Floats:
+        return np.bincount(self.at, values, self.shape[0] * self.shape[1]).astype(float, copy=False).reshape(self.shape)
+
+    def best(self, values: Floats) -> Floats:
+        best = np.zeros(self.shape)
+        np.maximum.at(best.ravel(), self.at, values)
+        return best
 
 
 class Query:
@@ -48,16 +63,13 @@ class Query:
     def days(self, rows: Ints) -> Floats:
         return np.abs(self._date - self.history.dates[rows]) / _DAY
 
-    def total(self, folders: Ints, values: Floats | None = None) -> Floats:
-        return np.bincount(folders, values, self.folder_count).astype(float, copy=False)
+    def cells(self, folders: Ints, sources: Ints | None = None, source_count: int = 1) -> Cells:
+        at = folders if sources is None else (sources * self.folder_count + folders).ravel()
+        return Cells(at, (source_count, self.folder_count))
 
-    def best(self, folders: Ints, values: Floats) -> Floats:
-        best = np.zeros(self.folder_count)
-        np.maximum.at(best, folders, values)
-        return best
-
-    def everywhere(self, value: float) -> Floats:
-        return np.full(self.folder_count, value, float)
+    def everywhere(self, values: Floats) -> Floats:
+        """One value for each source, the same in all folders."""
+        return values.reshape(-1, 1).repeat(self.folder_count, axis=1)
 
 
 def closeness(distance: Floats) -> Floats:

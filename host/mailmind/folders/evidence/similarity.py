@@ -3,7 +3,7 @@
 import numpy as np
 
 from mailmind.arrays import Floats, Ints, run_starts
-from mailmind.folders.evidence.query import Columns, Query
+from mailmind.folders.evidence.query import Cells, Columns, Query
 from mailmind.mail.features import BAG_KINDS, Kind
 
 # Postings read for one message, rarest terms first. Words too common to fit say next to nothing.
@@ -35,7 +35,6 @@ class Similarity:
         pairs = np.sort((hits.terms * query.folder_count + query.history.folders.take(hits.rows)).astype(np.uint32))
         starts = run_starts(pairs)
         self._pair_terms, self._pair_folders = np.divmod(pairs[starts].astype(int), query.folder_count)
-        self._pair_bounds = self._pair_terms.searchsorted(np.cumsum([0, *self._counts])).tolist()
         self._pair_counts = np.diff(starts, append=len(pairs))
         self._pair_shares = self._pair_counts / (frequency[self._pair_terms] + 1)
 
@@ -52,59 +51,61 @@ class Similarity:
         self._decay = 1 / (1 + query.ages(self._rows) / _AGE_THAT_HALVES)
         self._trust = np.sqrt(self._decay)
 
-    def columns(self, kind: Kind) -> Columns:
-        yield from self._cosine_columns(self._cosines[kind])
-        query = self._query
-        of_kind = slice(*self._pair_bounds[kind : kind + 2])
-        terms, folders, shares = (
-            self._pair_terms[of_kind],
-            self._pair_folders[of_kind],
-            self._pair_shares[of_kind],
-        )
-        coverage = self._pair_counts[of_kind] / (query.sizes[folders] + 1)
-        yield "telling_term", query.best(folders, shares * np.sqrt(self.rarity[terms]))
-        yield "typical_term", np.sqrt(query.best(folders, shares * coverage))
-        yield "vote", query.total(folders, shares * self._weights[terms] ** 2)
-        yield "centroid", np.sqrt(query.total(folders, coverage * self._weights[terms] ** 2))
-        likelihood = self._likelihood(kind, terms, folders, self._pair_counts[of_kind])
-        yield "likelihood", np.arcsinh(likelihood)
-        yield "likelihood_relative", np.exp(likelihood - likelihood.max())
-        yield "length", query.everywhere(np.log1p(self._counts[kind]))
-
-    def neighbour_columns(self) -> Columns:
+    def columns(self) -> tuple[Columns, Columns]:
+        """Those of each of BAG_KINDS, and those of the nearest messages overall."""
         overall = self._cosines[: Kind.NUMBER].mean(axis=0)
-        yield from self._cosine_columns(overall)
-        yield "regression", self._regression(overall, np.ones(len(overall)))
-        yield "recent_regression", self._regression(overall, self._trust)
+        cosines = self._cosine_columns(np.vstack([self._cosines, overall]))
+        neighbours = {name: values[-1:] for name, values in cosines.items()} | {
+            "regression": self._regression(overall, np.ones(len(overall))),
+            "recent_regression": self._regression(overall, self._trust),
+        }
+        return {name: values[:-1] for name, values in cosines.items()} | self._term_columns(), neighbours
 
-    def support(self, candidates: Ints) -> Floats:
-        """How strongly each term points to each candidate."""
-        # The last row takes what belongs to other folders.
-        support = np.zeros((len(candidates) + 1, len(self.terms)))
-        rows = _numbering(candidates, self._query.folder_count)[self._pair_folders]
-        support[rows, self._pair_terms] = self._pair_shares * self.rarity[self._pair_terms]
-        return support[:-1]
+    def support(self, folder: int) -> Floats:
+        """How strongly each term points to the folder."""
+        pairs = self._pair_folders == folder
+        return np.bincount(self._pair_terms[pairs], self._pair_shares[pairs], len(self.terms)) * self.rarity
 
     def _cosine_columns(self, cosines: Floats) -> Columns:
-        query, folders = self._query, self._folders
-        best = query.best(folders, cosines)
-        yield "best", best
-        yield "best_relative", best / (best.max() + 1e-6)
-        yield "best_recent", query.best(folders, cosines * self._trust)
+        cells = self._query.cells(self._folders, np.arange(len(cosines))[:, None], len(cosines))
+        best = cells.best(cosines.ravel())
+        columns = {
+            "best": best,
+            "best_relative": best / (best.max(axis=1, keepdims=True) + 1e-6),
+            "best_recent": cells.best((cosines * self._trust).ravel()),
+        }
         cubes = cosines * cosines * cosines
         for name, values in (("cubes", cubes), ("recent_cubes", cubes * self._decay)):
-            sums = query.total(folders, values)
-            yield name, np.log1p(10 * np.minimum(sums, 100))
-            yield f"{name}_share", sums / (sums.sum() + 1e-4)
+            sums = cells.total(values.ravel())
+            columns[name] = np.log1p(10 * np.minimum(sums, 100))
+            columns[f"{name}_share"] = sums / (sums.sum(axis=1, keepdims=True) + 1e-4)
+        return columns
 
-    def _likelihood(self, kind: Kind, terms: Ints, folders: Ints, counts: Ints) -> Floats:
+    def _term_columns(self) -> Columns:
+        query, terms, shares = self._query, self._pair_terms, self._pair_shares
+        cells = query.cells(self._pair_folders, self._kinds.take(terms), len(BAG_KINDS))
+        coverage = self._pair_counts / (query.sizes + 1.0).take(self._pair_folders)
+        squares = (self._weights**2).take(terms)
+        likelihood = self._likelihood(cells)
+        return {
+            "telling_term": cells.best(shares * np.sqrt(self.rarity).take(terms)),
+            "typical_term": np.sqrt(cells.best(shares * coverage)),
+            "vote": cells.total(shares * squares),
+            "centroid": np.sqrt(cells.total(coverage * squares)),
+            "likelihood": np.arcsinh(likelihood),
+            "likelihood_relative": np.exp(likelihood - likelihood.max(axis=1, keepdims=True)),
+            "length": query.everywhere(np.log1p(self._counts)),
+        }
+
+    def _likelihood(self, cells: Cells) -> Floats:
         """Naive Bayes: how much likelier the terms are in the folder than anywhere. Missing terms count against it."""
         sizes = self._query.sizes
-        chance = self._frequency[terms] / (sizes.sum() + 1)
+        chance = (self._frequency / (sizes.sum() + 1)).take(self._pair_terms)
         missing = 0.2 + 0.8 * _PRIOR_MESSAGES / (sizes + _PRIOR_MESSAGES)
-        found = np.log1p(0.8 * counts / (chance * (sizes[folders] + _PRIOR_MESSAGES) * missing[folders]))
-        known = np.count_nonzero(self._frequency[self._kinds == kind])
-        likelihood: Floats = (known * np.log(missing) + self._query.total(folders, found)) / np.sqrt(known + 1)
+        expected = chance * ((sizes + _PRIOR_MESSAGES) * missing).take(self._pair_folders)
+        found = cells.total(np.log1p(0.8 * self._pair_counts / expected))
+        known = np.bincount(self._kinds, self._frequency > 0, len(BAG_KINDS))[:, None]
+        likelihood: Floats = (known * np.log(missing) + found) / np.sqrt(known + 1)
         return likelihood
 
     def _regression(self, cosines: Floats, trust: Floats) -> Floats:
@@ -119,7 +120,7 @@ class Similarity:
         shared = np.zeros((len(nearest), len(self.terms)), np.float32)
         shared[rows, terms] = self._weights[terms] * discounts[self._kinds[terms], rows]
         votes = np.linalg.solve(shared @ shared.T + np.diag(1 / trust[nearest]), shared @ self._weights)
-        return self._query.total(self._folders[nearest], votes)
+        return self._query.cells(self._folders[nearest]).total(votes)
 
 
 def _largest(values: Floats, count: int) -> Ints:
@@ -130,13 +131,8 @@ def _largest(values: Floats, count: int) -> Ints:
 
 def _among(chosen: Ints, size: int, rows: Ints, terms: Ints) -> tuple[Ints, Ints]:
     """The hits in the chosen rows, each with its row's number among those."""
-    numbers = _numbering(chosen, size).take(rows)
+    numbering = np.full(size, -1, np.int32)
+    numbering[chosen] = np.arange(len(chosen))
+    numbers = numbering.take(rows)
     kept = np.flatnonzero(numbers >= 0)
     return numbers.take(kept), terms.take(kept)
-
-
-def _numbering(chosen: Ints, size: int) -> Ints:
-    """Each position's number among the chosen, or -1."""
-    numbers = np.full(size, -1, np.int32)
-    numbers[chosen] = np.arange(len(chosen))
-    return numbers
