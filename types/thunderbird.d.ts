@@ -67,7 +67,7 @@ interface Button {
 }
 
 interface MessageQuery {
-  folderId?: string | string[];
+  folderId?: string;
   fromDate?: Date;
   toDate?: Date;
   messagesPerPage?: number;
@@ -173,6 +173,9 @@ declare const messenger: {
       update(key: string, properties: { tag: string }): Promise<void>;
       delete(key: string): Promise<void>;
     };
+  };
+  extension: {
+    getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;
   };
   runtime: {
     connect(): Port;

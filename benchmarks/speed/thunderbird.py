@@ -32,6 +32,8 @@ _FIRST_FOLDERS = """const inbox = (await messenger.folders.query({name: "Inbox"}
         first[header.headerMessageId] = (await messenger.runtime.sendMessage(request)).result.folders[0]?.path;
     }
     return first;"""
+_WATCH_POPUP = """for (const name of ["keydown", "popupshown"])
+    win.addEventListener(name, () => (win[name] = Date.now()), true);"""
 _ROWS_SHOWN = """return window.performance.timeOrigin + window.performance.getEntriesByName("rows")[0].startTime;"""
 
 
@@ -122,14 +124,15 @@ def _learn(user, count, asked):
 
 def _time_picker(user, asked):
     thunderbird, times = user.thunderbird, []
-    thunderbird.chrome("win.addEventListener('keydown', () => (win.pressed = Date.now()), true);")
-    for one in asked[:20]:
+    thunderbird.chrome(_WATCH_POPUP)
+    for one in asked:
         thunderbird.show("Inbox", one.message.message_id)
         user.screen.press("alt+shift+s")
         # Looking sooner would slow it down.
         time.sleep(0.5)
         user.wait_for_picker()
-        times.append((thunderbird.page("popup", _ROWS_SHOWN) - thunderbird.chrome("return win.pressed;")) / 1000)
+        pressed, shown = thunderbird.chrome("return [win.keydown, win.popupshown];")
+        times.append((max(shown, thunderbird.page("popup", _ROWS_SHOWN)) - pressed) / 1000)
         user.close_picker()
     report("Thunderbird, shortcut to rows", times)
 

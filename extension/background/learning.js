@@ -9,7 +9,7 @@ import { connect, endPause, nextPause, request, whenHostIsLost } from "./host.js
 import { listFolders } from "./listing.js";
 import { memory, recalled, remember } from "./memory.js";
 import { progress, reportProgress } from "./progress.js";
-import { backlogCount, forgetFailures, orderBacklog, readingMeanwhile, teachText, whenTextIsWanted } from "./reading.js";
+import { backlogCount, forgetFailures, readingMeanwhile, teachText, whenTextIsWanted } from "./reading.js";
 import { currentSettings } from "./settings.js";
 
 const QUIET_MS = 10_000;
@@ -193,7 +193,6 @@ async function learnOnce() {
   }
   const listed = await readingMeanwhile(listStaleFolders());
 
-  orderBacklog();
   const total = backlogCount();
   // A new round goes first: it may bring newer mail.
   await teachText("backlog", () => {

@@ -4,18 +4,18 @@ import { keyOf, pages } from "../common/messages.js";
 import { considerArrivals } from "./arrivals.js";
 import { askStatus, watched } from "./folders.js";
 import { request } from "./host.js";
-import { orderBacklog, teachAddresses } from "./reading.js";
+import { releaseBacklog, teachAddresses } from "./reading.js";
+import { spansFor } from "./spans.js";
 
-const DAY_MS = 86_400_000;
-// Thunderbird 140 cannot sort a list, so folders are searched for one span of time after another.
-const SPANS_IN_DAYS = [14, 120, 730];
 const WORTH_SPANS = 2000;
 const LARGE = 2000;
-const PROBED_FOLDERS = 12;
 // Thunderbird's window stands still while it fills a page, for 1 to 4 ms a message. Then the list rests for 25 ms,
 // which leaves time for a second list and for reading.
 const PAGE = 16;
 const PARALLEL_LISTS = 2;
+// A folder with this share of the mail is listed alone for much of the time, and would mostly rest.
+const LARGE_SHARE = 0.2;
+const PAGE_ALONE = 40;
 const TAUGHT_AT_ONCE = 64;
 
 /**
@@ -27,6 +27,8 @@ const TAUGHT_AT_ONCE = 64;
  * @property {boolean} mayForget
  */
 
+/** @typedef {import("./spans.js").Span} Span */
+
 /** One folder's listing, which moves and deletions keep up to date while it lasts. */
 class Listing {
   /** @type {Map<number, string>} By message id. */
@@ -37,10 +39,16 @@ class Listing {
   left = new Set();
   /** Resolves when the host has learned the pages so far. */
   taught = Promise.resolve();
+  /** Resolves when the last span that was begun has been dealt with. */
+  finished = Promise.resolve();
 
-  /** @param {Job} job */
-  constructor(job) {
+  /**
+   * @param {Job} job
+   * @param {number} total The messages of all jobs.
+   */
+  constructor(job, total) {
     this.job = job;
+    this.messagesPerPage = job.count > LARGE_SHARE * total ? PAGE_ALONE : PAGE;
   }
 
   keys() {
@@ -76,21 +84,26 @@ export function noteChange(folderId, change, keys) {
 export async function listFolders(jobs, { advance, done, failed }) {
   // Within a span, what the user has filed comes first, because only that teaches where mail goes.
   const isFiled = (/** @type {Job} */ { id }) => Number(watched.get(id)?.role === "filing");
-  jobs.toSorted((a, b) => isFiled(b) - isFiled(a)).forEach((job) => listings.set(job.id, new Listing(job)));
+  const total = jobs.reduce((sum, { count }) => sum + count, 0);
+  const all = jobs.toSorted((a, b) => isFiled(b) - isFiled(a)).map((job) => new Listing(job, total));
+  all.forEach((listing) => listings.set(listing.job.id, listing));
+  /** @type {Span[]} */
+  const spans = total < WORTH_SPANS ? [{}] : await spansFor(jobs);
+  const queue = spans.flatMap((span) => all.map((listing) => ({ listing, span })));
   let goesOn = true;
   /** @type {unknown[]} */
   const fatal = [];
+  const isOpen = (/** @type {Listing} */ { job }) => goesOn && listings.has(job.id);
 
   /**
    * @param {Listing} listing
    * @param {Promise<void>} listed
-   * @param {boolean} isLast
+   * @param {Span} span
    */
-  const finish = async (listing, listed, isLast) => {
+  const finish = async (listing, listed, span) => {
     try {
       await listed;
-      await listing.taught;
-      if (goesOn && (isLast ? await keepOnly(listing) : await isRight(listing))) {
+      if (isOpen(listing) && (await isComplete(listing, span))) {
         listings.delete(listing.job.id);
         done(listing.job);
       }
@@ -103,27 +116,29 @@ export async function listFolders(jobs, { advance, done, failed }) {
     }
   };
 
-  const starts = await spanStarts(jobs);
-  for (const [number, fromDate] of [...starts, undefined].entries()) {
-    const span = { fromDate, toDate: starts[number - 1] };
-    const queue = [...listings.values()];
-    /** @type {Promise<void>[]} */
-    const finishing = [];
-    const lister = async () => {
-      for (let listing; goesOn && (listing = queue.shift());) {
-        const listed = listSpan(listing, span, (messages) => (goesOn &&= advance(messages)));
-        // Thunderbird lists the next folder while the host still learns this one.
-        finishing.push(finish(listing, listed, !fromDate));
-        await Promise.allSettled([listed]);
+  const lister = async () => {
+    for (let next; goesOn && (next = queue.shift());) {
+      const { listing, span } = next;
+      if (listing === all[0] && span.toDate) {
+        releaseBacklog(span.toDate.getTime());
       }
-    };
-    await Promise.all(Array.from({ length: PARALLEL_LISTS }, lister));
-    await Promise.all(finishing);
-    if (goesOn) {
-      orderBacklog();
+      const listed = listing.finished.then(async () => {
+        if (isOpen(listing)) {
+          await listSpan(listing, span, (messages) => (goesOn &&= advance(messages)));
+        }
+      });
+      // Thunderbird lists the next folder while the host still learns this one.
+      listing.finished = finish(listing, listed, span);
+      await Promise.allSettled([listed]);
     }
-  }
+  };
+
+  await Promise.all(Array.from({ length: PARALLEL_LISTS }, lister));
+  await Promise.all(all.map(({ finished }) => finished));
   listings.clear();
+  if (goesOn) {
+    releaseBacklog(-Infinity);
+  }
   if (fatal.length) {
     throw fatal[0];
   }
@@ -131,20 +146,21 @@ export async function listFolders(jobs, { advance, done, failed }) {
 
 /**
  * @param {Listing} listing
- * @param {{fromDate?: Date, toDate?: Date}} span
+ * @param {Span} span
  * @param {(messages: number) => boolean} advance
  */
 async function listSpan(listing, span, advance) {
-  const folderId = listing.job.id;
+  const { job, messagesPerPage } = listing;
+  const folderId = job.id;
   if (!watched.has(folderId)) {
     throw new Error("the folder is no longer read");
   }
-  if (listing.job.count >= LARGE) {
+  if (job.count >= LARGE) {
     // This opens the folder's index, which would otherwise lengthen the pause of the first page.
     await messenger.folders.getFolderInfo(folderId);
   }
   // Paging by time would set a timer for every message.
-  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage: PAGE, autoPaginationTimeout: 0 });
+  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage, autoPaginationTimeout: 0 });
   for await (const page of pages(list, TAUGHT_AT_ONCE)) {
     await listing.taught;
     const headers = page.filter((header) => !listing.found.has(header.id) && !listing.left.has(keyOf(header)));
@@ -162,59 +178,25 @@ async function listSpan(listing, span, advance) {
   }
 }
 
-/** @param {Listing} listing */
-async function isRight({ job, found }) {
+/**
+ * After the last span, the host forgets what was not found.
+ *
+ * @param {Listing} listing
+ * @param {Span} span
+ */
+async function isComplete(listing, span) {
+  const { job, found } = listing;
+  await listing.taught;
+  if (!span.fromDate) {
+    // A folder that is not synced lists as empty, so an empty list alone never means that its mail is gone.
+    if (job.mayForget && (found.size || job.isSynced)) {
+      await request("keep_only", { folder: job.id, keys: listing.keys() });
+    }
+    return true;
+  }
   if (job.whole || !found.size) {
     return false;
   }
   await askStatus();
   return watched.get(job.id)?.messages === job.count;
-}
-
-/** @param {Listing} listing */
-async function keepOnly(listing) {
-  // A folder that is not synced lists as empty, so an empty list alone never means that its mail is gone.
-  if (listing.job.mayForget && (listing.found.size || listing.job.isSynced)) {
-    await request("keep_only", { folder: listing.job.id, keys: listing.keys() });
-  }
-  return true;
-}
-
-/** @param {Job[]} jobs */
-async function spanStarts(jobs) {
-  if (jobs.reduce((sum, { count }) => sum + count, 0) < WORTH_SPANS) {
-    return [];
-  }
-  const newest = await newestTime(jobs);
-  return SPANS_IN_DAYS.map((days) => new Date(newest - days * DAY_MS));
-}
-
-/**
- * Roughly, from a few folders of middling size. In a mailbox that is in use, the first try is right.
- *
- * @param {Job[]} jobs
- */
-async function newestTime(jobs) {
-  const probed = jobs.filter(({ count }) => count < LARGE).sort((a, b) => b.count - a.count);
-  const folderId = probed.slice(0, PROBED_FOLDERS).map(({ id }) => id);
-  const hasMailSince = async (/** @type {number} */ time) => {
-    const list = await messenger.messages.query({ folderId, fromDate: new Date(time), messagesPerPage: 1 });
-    if (list.id) {
-      await messenger.messages.abortList(list.id);
-    }
-    return list.messages.length > 0;
-  };
-  let [early, late] = [0, Date.now()];
-  try {
-    if (!folderId.length || (await hasMailSince(late - SPANS_IN_DAYS[1] * DAY_MS))) {
-      return late;
-    }
-    while (late - early > SPANS_IN_DAYS[0] * DAY_MS) {
-      const middle = (early + late) / 2;
-      [early, late] = (await hasMailSince(middle)) ? [middle, late] : [early, middle];
-    }
-  } catch {
-    // A folder has gone meanwhile. Only the order of learning suffers.
-  }
-  return late;
 }

@@ -16,7 +16,8 @@ import { followTags } from "./tags.js";
 // A page repeats this one by itself, so it must not cut short the pause after a failure.
 const UNATTENDED = "status";
 
-messenger.runtime.onMessage.addListener(async ({ command, details }) => {
+/** @param {{command: string, details: object}} request */
+async function answer({ command, details }) {
   try {
     if (command !== UNATTENDED) {
       endPause();
@@ -25,7 +26,11 @@ messenger.runtime.onMessage.addListener(async ({ command, details }) => {
   } catch (error) {
     return { problem: reportOf(error) };
   }
-});
+}
+
+messenger.runtime.onMessage.addListener(answer);
+// Pages share this process. Copies stand in for a message, because a page's objects die with it.
+Object.assign(window, { answer: (/** @type {any} */ request) => answer(structuredClone(request)) });
 messenger.runtime.onConnect.addListener(sendProgressTo);
 messenger.commands.onCommand.addListener((name, tab) => (name === "pick" ? openPicker(tab) : fileInBest(tab)));
 

@@ -45,7 +45,9 @@ export function sendProgressTo(page) {
 /** @param {Partial<Progress>} change */
 export function reportProgress(change) {
   const isNewPhase = change.phase && change.phase !== progress.phase;
-  const isNews = Object.entries(change).some(([name, value]) => name !== "done" && value !== Reflect.get(progress, name));
+  const isNews = Object.entries(change).some(
+    ([name, value]) => name !== "done" && value !== Reflect.get(progress, name),
+  );
   Object.assign(progress, change);
   if (!isNews && Date.now() - reportedAt < REDRAW_MS) {
     return;

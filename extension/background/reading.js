@@ -39,10 +39,9 @@ const waiting = new Map();
 /** @type {Record<"fresh" | "backlog", Unread[]>} Taken from the end. */
 const queues = { fresh: [], backlog: [] };
 /** @type {Unread[]} Old mail on servers. Downloads are limited, so it waits until nothing newer can be found. */
-const held = [];
+let held = [];
 /** @type {Map<string, number>} Slow failures in a row, by account. */
 const failures = new Map();
-let isSorted = true;
 
 /** @type {() => void} */
 let onWanted = () => {};
@@ -71,7 +70,6 @@ export async function teachAddresses(folder, headers, isNew) {
 function enqueue(message) {
   message.suspect ??= waiting.get(message.key)?.suspect;
   waiting.set(message.key, message);
-  isSorted &&= message.isNew;
   if (message.isNew) {
     queues.fresh.push(message);
     onWanted();
@@ -82,11 +80,12 @@ function enqueue(message) {
   }
 }
 
-/** For when all folders have been listed back to the same date. */
-export function orderBacklog() {
-  if (!isSorted) {
-    queues.backlog = [...queues.backlog, ...held.splice(0)].sort((a, b) => a.time - b.time);
-    isSorted = true;
+/** @param {number} time All folders have been listed back to this. */
+export function releaseBacklog(time) {
+  const { due = [], early = [] } = Object.groupBy(held, (message) => (message.time >= time ? "due" : "early"));
+  held = early;
+  if (due.length) {
+    queues.backlog = [...queues.backlog, ...due].sort((a, b) => a.time - b.time);
   }
 }
 

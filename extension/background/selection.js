@@ -1,6 +1,6 @@
 // Which messages the picker is about, and where it opens.
 
-import { everyMessage } from "../common/messages.js";
+import { everyMessage, firstPage } from "../common/messages.js";
 import { allFolders } from "./folders.js";
 import { endPause } from "./host.js";
 import { suggest } from "./suggesting.js";
@@ -88,11 +88,7 @@ export async function tryPicker() {
     return false;
   }
   if (!(await selectedIn(mailTab.tabId)).length) {
-    const list = inbox ? await messenger.messages.list(inbox) : null;
-    if (list?.id) {
-      await messenger.messages.abortList(list.id);
-    }
-    const last = list?.messages.at(-1);
+    const last = inbox && (await firstPage(await messenger.messages.list(inbox))).at(-1);
     if (!last) {
       return false;
     }

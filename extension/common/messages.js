@@ -9,15 +9,22 @@ const MAX_NAME = 300;
  */
 export async function* pages(list, least = 0) {
   let page = list.messages;
-  while (list.id) {
-    if (page.length >= least) {
-      yield page;
-      page = [];
+  try {
+    while (list.id) {
+      if (page.length >= least) {
+        yield page;
+        page = [];
+      }
+      list = await messenger.messages.continueList(list.id);
+      page = [...page, ...list.messages];
     }
-    list = await messenger.messages.continueList(list.id);
-    page = [...page, ...list.messages];
+    yield page;
+  } finally {
+    // A list that nobody reads any more would go on filling itself.
+    if (list.id) {
+      await messenger.messages.abortList(list.id).catch(() => {});
+    }
   }
-  yield page;
 }
 
 /**
@@ -30,6 +37,14 @@ export function keyOf(header) {
   // The address alone, because Thunderbird may show one sender's name in several ways.
   const sender = header.author.slice(header.author.lastIndexOf("<") + 1).slice(0, MAX_NAME / 2);
   return `${header.date.getTime() / 1000} ${header.headerMessageId.slice(0, MAX_NAME)} ${sender}`.toWellFormed();
+}
+
+/** @param {MessageList} list The rest is not listed. */
+export async function firstPage(list) {
+  for await (const page of pages(list)) {
+    return page;
+  }
+  return [];
 }
 
 /** @param {MessageList | Promise<MessageList>} list */

@@ -71,7 +71,9 @@ export function translatePage() {
  * @param {object} details
  */
 export async function ask(command, details = {}) {
-  const reply = await messenger.runtime.sendMessage({ command, details });
+  // A message would wait for Thunderbird's window, which is busy showing this page. But only a message wakes.
+  const answer = messenger.extension.getBackgroundPage()?.answer ?? messenger.runtime.sendMessage;
+  const reply = structuredClone(await answer({ command, details }));
   if (reply.problem) {
     throw new Problem(reply.problem);
   }

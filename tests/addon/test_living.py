@@ -38,15 +38,40 @@ def test_after_mixed_operations_the_store_equals_a_fresh_one(tmp_path, screen, d
     LivingMailbox(tmp_path / "home", screen, dovecot, seed=1).run(25)
 
 
-def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(install):
-    def folder(name):
-        return [compose(f"p{n % 50}@{name}.example", f"Item {n}", Date=now(1100 - n)) for n in range(1100)]
+def daily_mail(name, days):
+    return [compose(f"p{n % 50}@{name}.example", f"Item {n}", Date=now(days - n)) for n in range(days)]
 
-    thunderbird, user = install({"Inbox": [compose()], "A": folder("a"), "B": folder("b")})
+
+def ages_in_days(messages):
+    return [(time.time() - float(message["key"].split()[0])) / 86_400 for message in messages]
+
+
+def test_old_mail_on_a_server_is_downloaded_newest_first_across_folders(install, dovecot):
+    dovecot.deliver("A", daily_mail("a", 1000))
+    dovecot.deliver("B", daily_mail("b", 1000))
+    thunderbird, user = install({"Inbox": []})
+    thunderbird.add_imap(dovecot.port, offline_download=False)
+    requests = spy_on(thunderbird)
+    with thunderbird:
+        user.wait_until_learned({})
+        user.ask("setLearning", learning="stopped")
+        for path in "AB":
+            thunderbird.sync(IMAP, path)
+            wait_for(lambda path=path: len(thunderbird.subjects(path, IMAP)) == 1000)
+        user.ask("setLearning", learning="on")
+        user.wait_until_learned({"A": 1000, "B": 1000}, 90)
+    oldest = [age for age in ages_in_days(taught(requests, False)) if age > 740]
+    assert len(oldest) > 500
+    # Within a batch, several are fetched at once.
+    assert max(abs(age - due) for age, due in zip(oldest, sorted(oldest), strict=True)) < 30
+
+
+def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(install):
+    thunderbird, user = install({"Inbox": [compose()], "A": daily_mail("a", 4000), "B": daily_mail("b", 4000)})
     requests = spy_on(thunderbird)
     badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
     with thunderbird:
-        user.wait_to_see("of 2,20", "#progress")
+        user.wait_to_see("of 8,00", "#progress")
         wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
         user.open_dashboard()
         wait_for(lambda: taught(requests, False))
@@ -55,14 +80,13 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
     with thunderbird:
         user.open_dashboard()
         user.wait_to_see("Resume learning")
-        assert len(taught(requests, False)) < 2201
+        assert len(taught(requests, False)) < 8001
         user.click("tab", "#pause")
-        user.wait_until_learned({"A": 1100, "B": 1100}, 90)
+        user.wait_until_learned({"A": 4000, "B": 4000}, 90)
         wait_for(lambda: not thunderbird.chrome(badge))
     read = [message["key"] for message in taught(requests, False)]
-    assert len(read) == len(set(read)) == 2201
-    ages = [(time.time() - float(key.split()[0])) / 86_400 for key in read]
-    assert max(ages[:40]) < 30
+    assert len(read) == len(set(read)) == 8001
+    assert max(ages_in_days(taught(requests, False))[:26]) < 15
     listed = [message["key"] for message in taught(requests, True)]
     assert {key.rpartition("@")[2] for key in listed[:20]} == {"a.example", "b.example"}
 
@@ -72,7 +96,7 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
         wait_for(
             lambda: [r["action"] for r in requests() if r["action"] in ("hello", "settle")][-2:] == ["hello", "settle"]
         )
-    assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 2201)
+    assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 8001)
 
 
 def test_excluded_deleted_and_encrypted_mail_leaves_no_trace_and_erasing_leaves_nothing(install):
