@@ -8,6 +8,7 @@ folders exist from the start, and a shortcut counts as one press.
 
 import json
 import math
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -23,11 +24,18 @@ from mailmind.folders.suggestions import UNSURE_BELOW
 from mailmind.training import find_filed_mail, mail_from_disk
 
 WAITING = 500
-_CONFIDENT, _SHOWN, _MORE = 0.7, 25, 250
 _TYPING = """const {Search} = await import(process.argv[1]), paths = JSON.parse(process.argv[2]);
 const search = new Search(paths, path => path);
 console.log(JSON.stringify(Object.fromEntries(paths.map(path => [path, Math.min(...[...path].map(
     (_, last) => last + 1 + search.find(path.slice(0, last + 1)).indexOf(path)))]))));"""
+
+
+def addon_constant(file, name):
+    return float(re.search(rf"^const {name} = (.+);", (EXTENSION / file).read_text("utf-8"), re.MULTILINE)[1])
+
+
+_CONFIDENT = addon_constant("background/shortcut.js", "CONFIDENT")
+_SHOWN, _MORE = (addon_constant("dashboard/parts/group.js", name) for name in ("SHOWN", "MORE"))
 
 
 def typing_costs(paths):

@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 
 from benchmarks.speed.timing import report, say, seconds
-from tests.support.programs import PROGRAMS, Host, as_messages, mailmind
+from tests.support.programs import PROGRAMS, Host, as_messages, mailmind, mailmind_json
 
 _LARGEST_REPLAY = 20_000
 
@@ -28,6 +28,19 @@ def time_command_line(mailbox, count, scratch):
     say("mailmind train, nothing changed", f"{seconds(mailmind, 'train', mailbox):.1f} s")
     report("mailmind suggest", [seconds(mailmind, "suggest", scratch / "asked.eml") for _ in range(9)])
     say("mailmind people", f"{seconds(mailmind, 'people'):.1f} s")
+    address = mailmind_json("people", "--limit", 1)[0]["address"]
+    for name, *arguments in (
+        ("explain", scratch / "asked.eml"),
+        ("people --limit 20",),
+        ("confirm", address, "Friend"),
+        ("classes",),
+        ("words show", "love"),
+        ("words export", scratch / "words.csv"),
+        ("words import", scratch / "words.csv"),
+        ("export", scratch / "typed.json"),
+        ("import", scratch / "typed.json"),
+    ):
+        report(f"mailmind {name}", [seconds(mailmind, *name.split(), *arguments)])
     if count <= _LARGEST_REPLAY:
         say("mailmind evaluate", f"{seconds(mailmind, 'evaluate', mailbox):.1f} s")
 
@@ -52,9 +65,7 @@ def time_port(asked):
         report("port, suggest", [seconds(host.suggest, one.raw) for one in asked])
         messages = as_messages(one.raw for one in asked)
         report("port, relationship", [seconds(host.ask, "relationship", message=message) for message in messages])
-        began = time.perf_counter()
-        total = host.ask("people", limit=30)["total"]
-        report(f"port, the first of {total:,} people", [time.perf_counter() - began])
+        _time_pages(host, asked)
 
         def move(one, message, to):
             host.ask("learn", folder=to.folder, messages=[message])
@@ -75,6 +86,21 @@ def time_port(asked):
         used = sum(process.cpu_times()[:2]) - used
         say("port, at rest", f"{process.memory_info().rss >> 20} MiB, {used:.2f} s of processor time in 3 s")
         _time_retraining(host, asked)
+
+
+def _time_pages(host, asked):
+    """What the dashboard and new mail ask for."""
+    began = time.perf_counter()
+    first = host.ask("people", limit=30)
+    report(f"port, the first of {first['total']:,} people", [time.perf_counter() - began])
+    confirming = [seconds(host.ask, "confirm", address=one["address"], label="Friend") for one in first["people"]]
+    report("port, confirm", confirming)
+    messages = as_messages(one.raw for one in asked)
+    report(f"port, rank {len(messages)} for review", [seconds(host.ask, "rank", messages=messages, limit=1)])
+    report("port, choose a tag", [seconds(host.ask, "choose_tags", messages=[message]) for message in messages])
+    report("port, describe a folder", [seconds(host.ask, "describe_folder", folder=one.folder) for one in asked[:20]])
+    report("port, look up a word", [seconds(host.ask, "word", word="love")])
+    report("port, status", [seconds(host.ask, "status")])
 
 
 def _time_retraining(host, asked):

@@ -11,6 +11,7 @@ from benchmarks.speed.timing import report, say, seconds
 from mailmind.bundle import EXTENSION
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
+from tests.support.traffic import has_settled, spy_on, taught
 from tests.support.user import User
 from tests.support.waiting import wait_for
 
@@ -34,6 +35,8 @@ _FIRST_FOLDERS = """const inbox = (await messenger.folders.query({name: "Inbox"}
     return first;"""
 _WATCH_POPUP = """for (const name of ["keydown", "popupshown"])
     win.addEventListener(name, () => (win[name] = Date.now()), true);"""
+_WATCH_MOVES = """MailServices.mfn.addListener(
+    {msgsMoveCopyCompleted() { win.moved = Date.now(); }}, MailServices.mfn.msgsMoveCopyCompleted);"""
 _ROWS_SHOWN = """return window.performance.timeOrigin + window.performance.getEntriesByName("rows")[0].startTime;"""
 
 
@@ -72,11 +75,15 @@ def time_thunderbird(filed, scratch):
             for page, selector in (("review", ".message"), ("people", ".person"), ("folders", ".folder-row")):
                 _time_page(user, page, selector)
             _time_page(user, "overview", "#summary")
+        requests = spy_on(thunderbird)
         with thunderbird:
-            say(
-                "Thunderbird, start to first rows",
-                f"{seconds(user.open_picker, 'Inbox', asked[0].message.message_id):.1f} s",
-            )
+            opening = seconds(user.open_picker, "Inbox", asked[0].message.message_id)
+            say("Thunderbird, restart to first rows", f"{opening:.1f} s")
+            user.close_picker()
+            wait_for(lambda: has_settled(requests), 600)
+            listed, read = (len(taught(requests, provisional)) for provisional in (True, False))
+            say("Thunderbird, restart", f"{listed} messages listed, {read} read")
+            _time_filing(user, asked)
 
         shutil.rmtree(thunderbird.home)
         (scratch / "unused").rename(thunderbird.home)
@@ -97,6 +104,8 @@ def _learn(user, count, asked):
 
     def finished():
         time.sleep(1)
+        # Someone is there. After five minutes with no input, Thunderbird stops to compact its memory.
+        user.screen.press("shift")
         return thunderbird.page("tab", "return document.body.dataset.read;")
 
     def right():
@@ -135,6 +144,17 @@ def _time_picker(user, asked):
         times.append((max(shown, thunderbird.page("popup", _ROWS_SHOWN)) - pressed) / 1000)
         user.close_picker()
     report("Thunderbird, shortcut to rows", times)
+
+
+def _time_filing(user, asked):
+    thunderbird, times = user.thunderbird, []
+    thunderbird.chrome(_WATCH_POPUP + _WATCH_MOVES)
+    for one in asked[:20]:
+        thunderbird.show("Inbox", one.message.message_id)
+        user.pick()
+        user.close_picker("Return")
+        times.append(wait_for(lambda: thunderbird.chrome("return win.moved > win.keydown && win.moved - win.keydown;")))
+    report("Thunderbird, Enter to moved", [milliseconds / 1000 for milliseconds in times])
 
 
 def _time_page(user, page, selector):

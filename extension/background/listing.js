@@ -10,8 +10,9 @@ import { spansFor } from "./spans.js";
 const WORTH_SPANS = 2000;
 const LARGE = 2000;
 // Thunderbird's window stands still while it fills a page, for 1 to 4 ms a message. Then the list rests for 25 ms,
-// which leaves time for a second list and for reading.
-const PAGE = 16;
+// which leaves time for a second list, for reading and for collecting garbage. Pages of 16 learn a fifth faster, but
+// then a collection now and then takes more than 150 ms.
+const PAGE = 12;
 const PARALLEL_LISTS = 2;
 // A folder with this share of the mail is listed alone for much of the time, and would mostly rest.
 const LARGE_SHARE = 0.2;

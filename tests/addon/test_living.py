@@ -1,37 +1,11 @@
-import json
 import time
 
 from tests.support.living import LivingMailbox
 from tests.support.mail import compose, message_id, now
-from tests.support.programs import PROGRAMS
 from tests.support.stores import files_with
 from tests.support.thunderbird import IMAP, LOCAL
+from tests.support.traffic import has_settled, spy_on, taught
 from tests.support.waiting import wait_for
-
-
-def spy_on(thunderbird):
-    """Returns a function that gives the requests so far."""
-    traffic = thunderbird.home / "traffic"
-    thunderbird.replace_host(f'tee -a "{traffic}" | "{PROGRAMS}/mailmind-host"')
-
-    def requests():
-        data, found = traffic.read_bytes(), []
-        while data and (length := int.from_bytes(data[:4], "little")) <= len(data) - 4:
-            found.append(json.loads(data[4 : 4 + length]))
-            data = data[4 + length :]
-        return found
-
-    return requests
-
-
-def taught(requests, provisional):
-    return [
-        m
-        for r in requests()
-        if r["action"] == "learn"
-        for m in r["messages"]
-        if m.get("provisional", False) == provisional
-    ]
 
 
 def test_after_mixed_operations_the_store_equals_a_fresh_one(tmp_path, screen, dovecot):
@@ -93,9 +67,7 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
     before = len(listed)
     with thunderbird:
         user.open_dashboard()
-        wait_for(
-            lambda: [r["action"] for r in requests() if r["action"] in ("hello", "settle")][-2:] == ["hello", "settle"]
-        )
+        wait_for(lambda: has_settled(requests))
     assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 8001)
 
 

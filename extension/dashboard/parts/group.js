@@ -18,6 +18,7 @@ import { setActions } from "./rows.js";
  */
 
 const SHOWN = 25;
+const MORE = 250;
 
 export class Group {
   /** @type {Entry[]} */
@@ -42,7 +43,7 @@ export class Group {
       c: () => hooks.redirect(this, this.chosen()),
     });
     element(".more", this.element).addEventListener("click", () => {
-      this.#limit += 10 * SHOWN;
+      this.#limit += MORE;
       this.draw();
     });
   }
