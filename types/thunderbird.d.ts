@@ -119,7 +119,7 @@ declare const messenger: {
   folders: Changing & {
     create(parentId: string, name: string): Promise<MailFolder>;
     getFolderInfo(folderId: string): Promise<{ totalMessageCount: number }>;
-    query(query: { isRoot?: boolean; canAddMessages?: boolean }): Promise<MailFolder[]>;
+    query(query: { isRoot?: boolean; isVirtual?: boolean; canAddMessages?: boolean }): Promise<MailFolder[]>;
     onCopied: Listenable<FolderPairListener>;
     onMoved: Listenable<FolderPairListener>;
     onRenamed: Listenable<FolderPairListener>;
@@ -155,7 +155,6 @@ declare const messenger: {
     abortList(listId: string): Promise<void>;
     copy(messageIds: number[], folderId: string, options: { isUserAction: boolean }): Promise<void>;
     update(messageId: number, properties: { tags: string[] }): Promise<void>;
-    list(folderId: string): Promise<MessageList>;
     continueList(listId: string): Promise<MessageList>;
     get(messageId: number): Promise<MessageHeader>;
     getRaw(messageId: number, options: { data_format: "BinaryString"; decrypt: false }): Promise<string>;

@@ -72,9 +72,9 @@ def time_thunderbird(filed, scratch):
         with thunderbird:
             rate = _learn(user, len(filed), asked)
             _time_picker(user, asked)
-            for page, selector in (("review", ".message"), ("people", ".person"), ("folders", ".folder-row")):
+            _time_review(user, waiting)
+            for page, selector in (("people", ".person"), ("folders", ".folder-row"), ("overview", "#summary")):
                 _time_page(user, page, selector)
-            _time_page(user, "overview", "#summary")
         requests = spy_on(thunderbird)
         with thunderbird:
             opening = seconds(user.open_picker, "Inbox", asked[0].message.message_id)
@@ -116,12 +116,7 @@ def _learn(user, count, asked):
     wait_for(lambda: finished() or time.time() > began + _EARLY_SECONDS, 3600)
     early = asked and right()
     rate = count / (int(wait_for(finished, 3600)) / 1000 - began)
-    pauses = thunderbird.chrome("return win.pauses.filter(pause => pause > 50);")
-    name = "Thunderbird" if asked else "Thunderbird with the do-nothing host"
-    say(
-        f"{name}, pauses",
-        f"{sum(pause > 150 for pause in pauses)} over 150 ms, the longest {max(pauses, default=50):.0f} ms",
-    )
+    _say_pauses(thunderbird, "learning" if asked else "feeding the do-nothing host")
     wait_for(lambda: not user.sees("tab", "#progress"), 600)
     if asked:
         say(
@@ -129,6 +124,13 @@ def _learn(user, count, asked):
             f"{early} by {_EARLY_SECONDS} s after installation, {right()} in the end",
         )
     return rate
+
+
+def _say_pauses(thunderbird, doing):
+    """Those since the last call."""
+    pauses = thunderbird.chrome("return win.pauses.splice(0);")
+    over = sum(pause > 150 for pause in pauses)
+    say(f"Thunderbird, pauses while {doing}", f"{over} over 150 ms, the longest {max(pauses):.0f} ms")
 
 
 def _time_picker(user, asked):
@@ -157,9 +159,18 @@ def _time_filing(user, asked):
     report("Thunderbird, Enter to moved", [milliseconds / 1000 for milliseconds in times])
 
 
+def _time_review(user, count):
+    began = _time_page(user, "review", ".message")
+    user.thunderbird.chrome("win.pauses.length = 0;")
+    wait_for(lambda: time.sleep(0.5) or user.sees("tab", "#count").startswith(f"Messages: {count:,}"), 600)
+    say(f"Thunderbird, all {count:,} of review", f"{time.perf_counter() - began:.1f} s")
+    _say_pauses(user.thunderbird, "the review page loads")
+
+
 def _time_page(user, page, selector):
     user.open_dashboard("words")
     began = time.perf_counter()
     user.click("tab", f"nav a[href='{page}.html']")
     wait_for(lambda: user.sees("tab", selector))
     report(f"Thunderbird, first rows of {page}", [time.perf_counter() - began])
+    return began

@@ -1,6 +1,6 @@
 // Lists folders, newest mail first across all of them, and tells the host what each holds.
 
-import { keyOf, pages } from "../common/messages.js";
+import { keyOf, listMessages, pages } from "../common/messages.js";
 import { considerArrivals } from "./arrivals.js";
 import { askStatus, watched } from "./folders.js";
 import { request } from "./host.js";
@@ -9,9 +9,8 @@ import { spansFor } from "./spans.js";
 
 const WORTH_SPANS = 2000;
 const LARGE = 2000;
-// Thunderbird's window stands still while it fills a page, for 1 to 4 ms a message. Then the list rests for 25 ms,
-// which leaves time for a second list, for reading and for collecting garbage. Pages of 16 learn a fifth faster, but
-// then a collection now and then takes more than 150 ms.
+// A list rests for 25 ms after each page, which leaves time for a second list, for reading and for collecting garbage.
+// Pages of 16 learn a fifth faster, but then a collection now and then stops the window for more than 150 ms.
 const PAGE = 12;
 const PARALLEL_LISTS = 2;
 // A folder with this share of the mail is listed alone for much of the time, and would mostly rest.
@@ -160,8 +159,7 @@ async function listSpan(listing, span, advance) {
     // This opens the folder's index, which would otherwise lengthen the pause of the first page.
     await messenger.folders.getFolderInfo(folderId);
   }
-  // Paging by time would set a timer for every message.
-  const list = await messenger.messages.query({ folderId, ...span, messagesPerPage, autoPaginationTimeout: 0 });
+  const list = await listMessages({ folderId, ...span, messagesPerPage });
   for await (const page of pages(list, TAUGHT_AT_ONCE)) {
     await listing.taught;
     const headers = page.filter((header) => !listing.found.has(header.id) && !listing.left.has(keyOf(header)));

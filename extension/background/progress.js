@@ -45,11 +45,9 @@ export function sendProgressTo(page) {
 /** @param {Partial<Progress>} change */
 export function reportProgress(change) {
   const isNewPhase = change.phase && change.phase !== progress.phase;
-  const isNews = Object.entries(change).some(
-    ([name, value]) => name !== "done" && value !== Reflect.get(progress, name),
-  );
+  const isOnlyCount = "done" in change && !isNewPhase;
   Object.assign(progress, change);
-  if (!isNews && Date.now() - reportedAt < REDRAW_MS) {
+  if (isOnlyCount && Date.now() - reportedAt < REDRAW_MS) {
     return;
   }
   reportedAt = Date.now();

@@ -1,6 +1,6 @@
 // Which messages the picker is about, and where it opens.
 
-import { everyMessage, firstPage } from "../common/messages.js";
+import { everyMessage, firstPage, listMessages } from "../common/messages.js";
 import { allFolders } from "./folders.js";
 import { endPause } from "./host.js";
 import { suggest } from "./suggesting.js";
@@ -88,7 +88,7 @@ export async function tryPicker() {
     return false;
   }
   if (!(await selectedIn(mailTab.tabId)).length) {
-    const last = inbox && (await firstPage(await messenger.messages.list(inbox))).at(-1);
+    const last = inbox && (await firstPage(await listMessages({ folderId: inbox }))).at(-1);
     if (!last) {
       return false;
     }

@@ -1,6 +1,6 @@
 // Thunderbird 140 cannot sort a list, so folders are searched for one span of time after another.
 
-import { firstPage } from "../common/messages.js";
+import { firstPage, listMessages } from "../common/messages.js";
 import { watched } from "./folders.js";
 
 const DAY_MS = 86_400_000;
@@ -50,7 +50,7 @@ async function newestTime(folderIds) {
  */
 async function haveMailSince(folderIds, time) {
   for (const folderId of folderIds) {
-    const list = messenger.messages.query({ folderId, fromDate: new Date(time), messagesPerPage: 1 });
+    const list = listMessages({ folderId, fromDate: new Date(time), messagesPerPage: 1 });
     // If a folder has gone meanwhile, only the order of learning suffers.
     if ((await list.then(firstPage, () => [])).length) {
       return true;

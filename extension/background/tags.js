@@ -1,6 +1,6 @@
 // Puts MailMind's tags on messages and takes them off. The user's own tags are never touched.
 
-import { keyOf, pages } from "../common/messages.js";
+import { everyMessage, keyOf, listMessages, pages } from "../common/messages.js";
 import { text } from "../common/text.js";
 import { request } from "./host.js";
 import { asStandIn } from "./messages.js";
@@ -120,7 +120,7 @@ export async function applyTag(header, tag, replace) {
  */
 export async function tagFolder(folderId) {
   let count = 0;
-  for await (const page of pages(await messenger.messages.list(folderId))) {
+  for await (const page of pages(await listMessages({ folderId }))) {
     /** @type {{tags: (Tag | null)[], tagged_before: boolean[]}} */
     const { tags, tagged_before: before } = await request("choose_tags", { messages: page.map(asStandIn) });
     for (const [position, header] of page.entries()) {
@@ -144,8 +144,9 @@ export async function removeAllTags() {
   let count = 0;
   if (keys.length) {
     const tags = { mode: /** @type {const} */ ("any"), tags: Object.fromEntries(keys.map((key) => [key, true])) };
-    for await (const page of pages(await messenger.messages.query({ tags }))) {
-      for (const { id } of page) {
+    // One query for all folders would stop the window until it had been through them all.
+    for (const { id: folderId } of await messenger.folders.query({ isRoot: false, isVirtual: false })) {
+      for (const { id } of await everyMessage(listMessages({ folderId, tags }))) {
         count += await setOurTags(id, []).then(
           () => 1,
           () => 0,

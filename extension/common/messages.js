@@ -1,6 +1,14 @@
 // Listing and naming messages.
 
 const MAX_NAME = 300;
+// Thunderbird's window stands still while it fills a page, for 1 to 4 ms a message. Its own pages hold 100.
+const PAGE = 25;
+
+/** @param {MessageQuery} query */
+export function listMessages(query) {
+  // Paging by time would set a timer for every message.
+  return messenger.messages.query({ messagesPerPage: PAGE, autoPaginationTimeout: 0, ...query });
+}
 
 /**
  * @param {MessageList} list
@@ -63,6 +71,6 @@ export async function findMessages(folderId, keys) {
   const seconds = keys.map((key) => parseFloat(key) || 0).sort((a, b) => a - b);
   const [fromDate, toDate] = [seconds[0], seconds.at(-1)].map((time) => new Date((time ?? 0) * 1000));
   const wanted = Map.groupBy(keys, (key) => key);
-  const inSpan = await everyMessage(messenger.messages.query({ folderId, fromDate, toDate }));
+  const inSpan = await everyMessage(listMessages({ folderId, fromDate, toDate }));
   return inSpan.filter((header) => wanted.get(keyOf(header))?.pop());
 }

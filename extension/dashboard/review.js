@@ -2,7 +2,7 @@
 
 import { loadFolders } from "../common/folders.js";
 import { ask, element, input } from "../common/page.js";
-import { keyOf, pages } from "../common/messages.js";
+import { keyOf, listMessages, pages } from "../common/messages.js";
 import { text } from "../common/text.js";
 import { choose } from "./parts/dialogs.js";
 import { attempt, on, startPage } from "./parts/frame.js";
@@ -136,7 +136,7 @@ async function load() {
   list.replaceChildren();
   element("#count").textContent = source ? text("working") : "";
   let count = 0;
-  for await (const page of source ? pages(await messenger.messages.list(source.key)) : []) {
+  for await (const page of source ? pages(await listMessages({ folderId: source.key }), BATCH) : []) {
     for (let headers; (headers = page.splice(0, count ? BATCH : FIRST_BATCH)).length;) {
       /** @type {Suggestion[][]} */
       const rankings = await ask("rank", { headers });

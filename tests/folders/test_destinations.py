@@ -1,13 +1,13 @@
 import pytest
 
-from mailmind.folders.folder import Folder, find_destinations
+from mailmind.folders.folder import Folder, find_roles
 
 FLAGGED = [Folder("1", "Bin", special_use=("trash",)), Folder("2", "Archives", special_use=("archives",))]
 
 
 def is_destination(path, **details):
     folder = Folder("key", path, **details)
-    return folder in find_destinations([*FLAGGED, folder])
+    return find_roles([*FLAGGED, folder]).get(folder) == "filing"
 
 
 @pytest.mark.parametrize("use", ["inbox", "sent", "drafts", "trash", "junk", "templates", "outbox", "archives"])

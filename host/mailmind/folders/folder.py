@@ -76,8 +76,3 @@ def find_roles(folders: Sequence[Folder]) -> dict[Folder, Role]:
         return "archive" if own else "filing"
 
     return {folder: found for folder in folders if (found := role(folder))}
-
-
-def find_destinations(folders: Sequence[Folder]) -> list[Folder]:
-    """The folders that MailMind suggests."""
-    return [folder for folder, role in find_roles(folders).items() if role == "filing"]
