@@ -155,6 +155,7 @@ declare const messenger: {
     abortList(listId: string): Promise<void>;
     copy(messageIds: number[], folderId: string, options: { isUserAction: boolean }): Promise<void>;
     update(messageId: number, properties: { tags: string[] }): Promise<void>;
+    list(folderId: string): Promise<MessageList>;
     continueList(listId: string): Promise<MessageList>;
     get(messageId: number): Promise<MessageHeader>;
     getRaw(messageId: number, options: { data_format: "BinaryString"; decrypt: false }): Promise<string>;

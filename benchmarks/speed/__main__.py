@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed.host import time_command_line, time_ifile, time_port
+from benchmarks.speed.host import time_command_line, time_port, time_training
 from benchmarks.speed.thunderbird import time_search, time_thunderbird
 from mailmind.evaluation import in_date_order
 from mailmind.training import find_filed_mail
@@ -28,8 +28,8 @@ def main(*arguments):
             scratch = Path(directory)
             os.environ["MAILMIND_HOME"] = str(scratch / "data")
             (scratch / "asked.eml").write_bytes(asked[0].raw)
+            time_training(mailbox, folders, scratch)
             time_command_line(mailbox, len(filed), scratch)
-            time_ifile(folders, scratch)
             (scratch / "data/stores/command-line").rename(scratch / "data/stores/profile-test")
             time_port(asked)
             if "--no-thunderbird" not in arguments:

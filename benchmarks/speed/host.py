@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from statistics import median
 
 import psutil
 
@@ -11,22 +12,60 @@ from benchmarks.speed.timing import report, say, seconds
 from tests.support.programs import PROGRAMS, Host, as_messages, mailmind, mailmind_json
 
 _LARGEST_REPLAY = 20_000
+_ROUNDS = 3
 
 
-def time_command_line(mailbox, count, scratch):
-    began, peak = time.perf_counter(), 0
-    training = psutil.Popen([PROGRAMS / "mailmind", "train", mailbox], stdout=subprocess.DEVNULL)
+def time_training(mailbox, folders, scratch):
+    """MailMind and ifile take turns, because the machine's speed drifts."""
+    ours, peaks, theirs = [], [], []
+    for _ in range(_ROUNDS):
+        shutil.rmtree(scratch / "data", ignore_errors=True)
+        began = time.perf_counter()
+        peaks.append(_train(mailbox))
+        ours.append(time.perf_counter() - began)
+        theirs.append(_train_ifile(folders, scratch))
+    for name, times in (("mailmind train", ours), ("ifile learns", theirs)):
+        say(name, f"median {median(times):.1f} s, from {min(times):.1f} to {max(times):.1f}")
+    say("speed against ifile", f"{median(theirs) / median(ours):.2f}x")
+    say("memory of mailmind train", f"{max(peaks) >> 20} MiB in all its processes")
+
+
+def _train(mailbox):
+    """Returns the most memory that it held."""
+    peak, training = 0, psutil.Popen([PROGRAMS / "mailmind", "train", mailbox], stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, sum(process.memory_info().rss for process in [training, *training.children()]))
         with suppress(psutil.TimeoutExpired):
             assert training.wait(0.2) == 0
-            break
-    say("mailmind train", f"{time.perf_counter() - began:.1f} s, {peak >> 20} MiB in all its processes")
+            return peak
+
+
+def _ifile(scratch):
+    return ["ifile", "-h", "-v", "0", "-b", scratch / "ifile"]
+
+
+def _train_ifile(folders, scratch):
+    """Seconds, with one call for each folder. Splitting the mboxes into the files that ifile needs is not counted."""
+    (scratch / "ifile").unlink(missing_ok=True)
+    total = 0
+    for number, folder in enumerate(folders):
+        (scratch / "split").mkdir()
+        names = [str(n) for n, raw in enumerate(folder.messages()) if (scratch / "split" / str(n)).write_bytes(raw)]
+        if names:
+            command = [*_ifile(scratch), "-i", f"f{number}", *names]
+            total += seconds(subprocess.run, command, cwd=scratch / "split", check=True)
+        shutil.rmtree(scratch / "split")
+    return total
+
+
+def time_command_line(mailbox, count, scratch):
     size = sum(file.stat().st_size for file in (scratch / "data/stores/command-line").iterdir())
     say("on disk", f"{size // count} bytes a message")
     say("mailmind train, nothing changed", f"{seconds(mailmind, 'train', mailbox):.1f} s")
     report("mailmind suggest", [seconds(mailmind, "suggest", scratch / "asked.eml") for _ in range(9)])
+    query = [*_ifile(scratch), "-q", scratch / "asked.eml"]
+    report("ifile answers", [seconds(subprocess.run, query, capture_output=True, check=True) for _ in range(9)])
     say("mailmind people", f"{seconds(mailmind, 'people'):.1f} s")
     address = mailmind_json("people", "--limit", 1)[0]["address"]
     for name, *arguments in (
@@ -43,20 +82,6 @@ def time_command_line(mailbox, count, scratch):
         report(f"mailmind {name}", [seconds(mailmind, *name.split(), *arguments)])
     if count <= _LARGEST_REPLAY:
         say("mailmind evaluate", f"{seconds(mailmind, 'evaluate', mailbox):.1f} s")
-
-
-def time_ifile(folders, scratch):
-    """One call for each folder. Splitting the mboxes into the files that ifile needs is not counted."""
-    command, total = ["ifile", "-h", "-v", "0", "-b", scratch / "ifile"], 0
-    for number, folder in enumerate(folders):
-        (scratch / "split").mkdir()
-        names = [str(n) for n, raw in enumerate(folder.messages()) if (scratch / "split" / str(n)).write_bytes(raw)]
-        if names:
-            total += seconds(subprocess.run, [*command, "-i", f"f{number}", *names], cwd=scratch / "split", check=True)
-        shutil.rmtree(scratch / "split")
-    say("ifile learns", f"{total:.1f} s")
-    query = [*command, "-q", scratch / "asked.eml"]
-    report("ifile answers", [seconds(subprocess.run, query, capture_output=True, check=True) for _ in range(9)])
 
 
 def time_port(asked):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.speed.timing import report, say, seconds
 from mailmind.bundle import EXTENSION
+from mailmind.demo.profile import add_preferences
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
 from tests.support.traffic import has_settled, spy_on, taught
@@ -66,6 +67,8 @@ def time_thunderbird(filed, scratch):
     with Screen() as screen:
         thunderbird = Thunderbird(scratch / "home", screen, mailbox, "me@home.example")
         mailbox.clear()
+        # Five minutes after its start, Thunderbird stops for half a second to apply every folder's retention policy.
+        add_preferences(thunderbird.profile, {"mail.purge.timer_interval": 600})
         user = User(thunderbird)
         user.install_in_used_profile()
         shutil.copytree(thunderbird.home, scratch / "unused", symlinks=True)

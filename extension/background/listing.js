@@ -10,12 +10,12 @@ import { spansFor } from "./spans.js";
 const WORTH_SPANS = 2000;
 const LARGE = 2000;
 // A list rests for 25 ms after each page, which leaves time for a second list, for reading and for collecting garbage.
-// Pages of 16 learn a fifth faster, but then a collection now and then stops the window for more than 150 ms.
-const PAGE = 12;
+// Pages of 16 learn a third faster, but then a collection now and then stops the window for more than 150 ms.
+const PAGE = 10;
 const PARALLEL_LISTS = 2;
 // A folder with this share of the mail is listed alone for much of the time, and would mostly rest.
 const LARGE_SHARE = 0.2;
-const PAGE_ALONE = 40;
+const PAGE_ALONE = 25;
 const TAUGHT_AT_ONCE = 64;
 
 /**

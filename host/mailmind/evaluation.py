@@ -83,8 +83,7 @@ class MailMind:
             keys = defaultdict(list)
             for one, mail in zip(batch, mails, strict=True):
                 keys[one.folder].append(mail.key)
-            records = self._read(mails, batch)
-            self._filing.learn_read(keys, [records[mail] for mail in self._filing.unread(mails)])
+            self._filing.learn_read(keys, list(self._read(mails, batch).values()))
         self._assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:

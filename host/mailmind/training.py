@@ -20,7 +20,7 @@ _WORTH_PROCESSES = 8_000_000
 # Storing takes about a third as long as reading, so more readers would only wait.
 _READERS = min(os.cpu_count() or 1, 3)
 # Each transaction rewrites pages all over the indexes, and each batch makes the model merge its own.
-_STORED_AT_ONCE = 5000
+_STORED_AT_ONCE = 25_000
 
 _known: frozenset[int] = frozenset()
 """In a reader: the messages that need not be read again."""
@@ -75,13 +75,17 @@ def train(
     readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, filing.store.key_numbers())
     waiting: dict[str, list[str]] = defaultdict(list)
     records: list[Record] = []
-    for number, ((folder, _, size), (found, reading)) in enumerate(zip(batches, readings, strict=True), 1):
+    left = left_when_stored = total
+    for (folder, _, size), (found, reading) in zip(batches, readings, strict=True):
         keys[folder] += found
         waiting[folder] += found
         records += reading.records
         unreadable += reading.unreadable
-        if len(records) >= _STORED_AT_ONCE or number == len(batches):
+        left -= size
+        # Toward the end the batches shrink, so that little remains to be stored when the readers finish.
+        if len(records) >= _STORED_AT_ONCE or 2 * left <= left_when_stored:
             filing.learn_read(waiting, records)
+            left_when_stored = left
             waiting.clear()
             records.clear()
         on_progress(size / (total or 1))

@@ -27,9 +27,10 @@ class Segment:
     def from_postings(cls, postings: Ints) -> "Segment":
         """A posting is a term in the high 32 bits and a row in the low."""
         postings.sort()
-        terms, rows = (postings >> 32).astype(np.uint32), postings.astype(np.uint32)
+        rows, terms = postings.view("<u4").reshape(-1, 2).T
         starts, first = run_starts(terms), int(rows.min())
-        offsets = (rows - first).astype(np.min_scalar_type(rows.max() - first))
+        offsets = np.empty(len(rows), np.min_scalar_type(rows.max() - first))
+        np.subtract(rows, first, out=offsets, casting="unsafe")
         return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), first, offsets)
 
     def rows(self, at: Ints | None = None) -> Ints:
@@ -52,16 +53,17 @@ class Index:
     segments: list[Segment] = field(default_factory=list)
 
     def add(self, first_row: int, terms: Sequence[Terms]) -> "Index":
-        rows = np.repeat(np.arange(first_row, first_row + len(terms)), [len(row) for row in terms])
+        rows = np.repeat(np.arange(first_row, first_row + len(terms), dtype=np.uint32), [len(row) for row in terms])
         if not len(rows):
             return self
-        segments, parts, size = list(self.segments), [_postings(np.concatenate(terms), rows)], len(rows)
+        parts: list[tuple[Ints, Ints]] = [(np.concatenate(terms), rows)]
+        segments, size = list(self.segments), len(rows)
         # Merging only segments of like size keeps the total work at n log n.
         while segments and len(segments[-1].offsets) < min(2 * size, _FULL_SEGMENT):
             last = segments.pop()
-            parts.append(_postings(last.term_of_each(), last.rows()))
-            size += len(parts[-1])
-        return Index([*segments, Segment.from_postings(np.concatenate(parts))])
+            parts.append((last.term_of_each(), last.rows()))
+            size += len(last.offsets)
+        return Index([*segments, Segment.from_postings(_postings(parts))])
 
     def renumbered(self, new_rows: Ints) -> "Index":
         """Gives every row its new number, and drops those whose number is -1."""
@@ -71,7 +73,7 @@ class Index:
             if numbers.min() >= 0:
                 segments.append(replace(segment, first_row=int(numbers[0])))
             elif (kept := (rows := numbers[segment.offsets]) >= 0).any():
-                segments.append(Segment.from_postings(_postings(segment.term_of_each()[kept], rows[kept])))
+                segments.append(Segment.from_postings(_postings([(segment.term_of_each()[kept], rows[kept])])))
         return Index(segments)
 
     def search(self, terms: Terms, budget: int) -> Hits:
@@ -94,6 +96,9 @@ class Index:
         return Hits(numbers, np.concatenate([np.zeros(0, int), *rows]))
 
 
-def _postings(terms: Ints, rows: Ints) -> Ints:
-    postings: Ints = terms.astype(np.uint64) << 32 | rows.astype(np.uint64)
-    return postings
+def _postings(parts: Sequence[tuple[Ints, Ints]]) -> Ints:
+    """From terms and their rows. The halves are written in place, because fresh memory costs more than sorting."""
+    halves = np.empty((sum(len(rows) for _, rows in parts), 2), "<u4")
+    np.concatenate([rows for _, rows in parts], out=halves[:, 0], casting="unsafe")
+    np.concatenate([terms for terms, _ in parts], out=halves[:, 1])
+    return halves.view("<u8").ravel()

@@ -89,7 +89,7 @@ class Exchanges:
 
 def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> None:
     exchanges, mentions = _rows(db, messages)
-    db.executemany("INSERT OR REPLACE INTO exchanges VALUES (?, ?, ?, ?, ?)", exchanges)
+    db.executemany("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?)", exchanges)
     db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?)", mentions)
 
 

@@ -1,13 +1,13 @@
 """From raw mail to the msgpack record that is stored for it, and back to features."""
 
 import time
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import msgpack
 import numpy as np
+from zlib_ng import zlib_ng
 
 from mailmind.mail.features import Features, extract_features
 from mailmind.mail.message import Message, parse_message
@@ -81,18 +81,18 @@ def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
 
 
 def _compress(data: bytes) -> bytes:
-    # Clearing the default tables would take longer than compressing so little.
-    compressor = zlib.compressobj(1, zlib.DEFLATED, _RAW_DEFLATE, 4)
+    # With so little to compress, setting up is most of the cost. zlib takes three times as long, to save 18 bytes.
+    compressor = zlib_ng.compressobj(1, zlib_ng.DEFLATED, _RAW_DEFLATE, 4)
     return compressor.compress(data) + compressor.flush()
 
 
 def unpack_record(packed: bytes) -> Features:
     try:
         low, rest = msgpack.unpackb(packed)
-        fields = msgpack.unpackb(zlib.decompress(rest, _RAW_DEFLATE, 1024), use_list=False)
+        fields = msgpack.unpackb(zlib_ng.decompress(rest, -zlib_ng.MAX_WBITS, 1024), use_list=False)
         date, sender, recipients, name, addressees, repeats, mentions, count, top = fields
         gaps = np.frombuffer(low + top, np.uint8).reshape(4, -1).T.tobytes()
         terms = np.add.accumulate(np.frombuffer(gaps, _TERM), dtype=np.uint32)
-    except (ValueError, TypeError, zlib.error) as error:
+    except (ValueError, TypeError, zlib_ng.error) as error:  # type: ignore[misc]  # its stub calls it an instance
         raise DamagedRecord from error
     return Features(date, sender, recipients, terms[:count], name, addressees, repeats, terms[count:], mentions)

@@ -126,23 +126,31 @@ class Store:
             return next((unpack_record(record) for (record,) in row), None)
 
     def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
-        """Save new and better records, and note that the messages with these keys are in these folders."""
+        """Save new records and those that improve on a stand-in, and note which messages are in these folders."""
         by_key = {record[0]: record for record in records}
         with self._database.writing() as db:
             newest = _newest_filing(db)
-            earlier = db.execute(f"SELECT key, id, record FROM messages WHERE key IN {LIST}", [as_list(by_key)])
-            replaced = {key: (id_, record) for key, id_, record in earlier}
+            replaced = {}
+            query = f"SELECT key, id, provisional, record FROM messages WHERE key IN {LIST}"
+            for key, id_, provisional, record in db.execute(query, [as_list(by_key)]):
+                if provisional > by_key[key][1]:
+                    replaced[key] = (id_, record)
+                else:
+                    del by_key[key]
             remove_exchanges(db, replaced.values())
+            improved = as_list(id_ for id_, _ in replaced.values())
             (last,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
             rows = [
                 (replaced[key][0] if key in replaced else id_, *record)
                 for id_, (key, record) in enumerate(by_key.items(), last + 1)
             ]
-            db.executemany("INSERT OR REPLACE INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
+            # INSERT OR REPLACE would take twice as long, because SQLite copies each page for a rollback of that row.
+            db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [improved])
+            db.executemany("INSERT INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
             features = {id_: unpack_record(packed) for id_, _, _, packed in rows}
             add_exchanges(db, features.items())
             # A better record makes new filings of the old ones.
-            removed = _file_again(db, f"message IN {LIST}", as_list(id_ for id_, _ in replaced.values()))
+            removed = _file_again(db, f"message IN {LIST}", improved)
             db.executemany(
                 _FILE.format(copies=1, which=f"folders.id = ? AND messages.key IN {LIST}"),
                 [(folder, as_list(map(key_number, its))) for folder, its in keys.items()],
