@@ -33,7 +33,7 @@ def say_table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
 
 def percent(share: float) -> str:
     """Rounded down, so that a figure never promises more than the model did."""
-    return f"{min(int(share * 100), 99):2}%"
+    return "<1%" if 0 < share < 0.01 else f"{min(int(share * 100), 99):2}%"
 
 
 def say_suggestions(title: str, suggestions: Sequence[Suggestion]) -> None:
