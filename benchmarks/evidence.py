@@ -50,7 +50,10 @@ def _score(held_out, columns):
 
     ranker = fit(narrowed(all_but(_shared["training"], held_out)), networks=2)
     asked = narrowed(_shared["asked"][held_out])
-    best = [np.argsort(-ranker.scores(lesson.inputs), kind="stable")[:3].tolist() for lesson in asked]
+    # Ties go by chance, because the candidates' order comes from all kinds of evidence.
+    random = np.random.default_rng(0)
+    scores = (ranker.scores(lesson.inputs) + random.normal(0, 1e-4, len(lesson.inputs)) for lesson in asked)
+    best = [np.argsort(-its)[:3].tolist() for its in scores]
     return np.mean(
         [(lesson.answer == rows[0], lesson.answer in rows) for lesson, rows in zip(asked, best, strict=True)], 0
     )

@@ -154,6 +154,8 @@ def _time_picker(user, asked):
 def _time_filing(user, asked):
     thunderbird, times = user.thunderbird, []
     thunderbird.chrome(_WATCH_POPUP + _WATCH_MOVES)
+    # After a move, Thunderbird selects the next row, and a collapsed thread there shows no message.
+    thunderbird.chrome("tabmail.currentAbout3Pane.commandController.doCommand('cmd_expandAllThreads');")
     for one in asked[:20]:
         thunderbird.show("Inbox", one.message.message_id)
         user.pick()

@@ -1,5 +1,6 @@
 import sys
 
+from mailmind.install.addon import addon_id
 from mailmind.install.host import manifest_file
 from tests.support.programs import as_user, mailmind
 from tests.support.waiting import wait_for
@@ -63,3 +64,18 @@ def test_a_killed_host_comes_back_and_a_frozen_one_is_reported(install, sample, 
             assert "does not answer" in problem_shown(user)
         finally:
             frozen.kill()
+
+
+def test_the_picker_wakes_a_suspended_background_page(install, sample, filed):
+    thunderbird, user = install(sample)
+    suspend = """const {extension} = WebExtensionPolicy.getByID(args[0]);
+        await extension.terminateBackground({disableResetIdleForTest: true});
+        return extension.backgroundState;"""
+    with thunderbird:
+        user.wait_until_learned(filed)
+        thunderbird.show("Inbox", DORMER)
+        # An open page would wake it by itself.
+        thunderbird.chrome("tabmail.closeOtherTabs(0);")
+        assert thunderbird.chrome(suspend, addon_id()) == "stopped"
+        user.open_picker("Inbox", DORMER)
+        assert user.suggestions()[0]["path"] == ROOF
