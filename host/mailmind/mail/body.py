@@ -31,8 +31,10 @@ def body_text(raw: bytes, mail: PyLazyMail) -> str:
 
 
 def _as_declared(raw: bytes, mail: PyLazyMail, kind: str, texts: list[str]) -> list[str]:
-    texts = [text.replace("\r\n", "\n") if "\r" in text else text for text in texts]
-    if all(map(str.isascii, texts)) and b"lowed" not in raw and b"LOWED" not in raw:
+    texts = [text.replace("\r\n", "\n") for text in texts]
+    if all(map(str.isascii, texts)) and not (
+        any(" \n" in text for text in texts) and (b"lowed" in raw or b"LOWED" in raw)
+    ):
         return texts
     unknown = {warning.part_path for warning in mail.warnings if warning.kind == "charset-fallback"}
     for number, part in zip(
