@@ -8,6 +8,8 @@ import { asStandIn } from "./messages.js";
 /** @typedef {{key: string, label: string, colour: string}} Tag */
 
 const OURS = /^mailmind_[0-9a-f]{8}$/;
+// The host guesses each sender once in a request.
+const CHOSEN_AT_ONCE = 100;
 
 /** Messages that MailMind is tagging right now. Their events are no corrections. */
 const tagging = new Set();
@@ -120,7 +122,7 @@ export async function applyTag(header, tag, replace) {
  */
 export async function tagFolder(folderId) {
   let count = 0;
-  for await (const page of pages(await listMessages({ folderId }))) {
+  for await (const page of pages(await listMessages({ folderId }), CHOSEN_AT_ONCE)) {
     /** @type {{tags: (Tag | null)[], tagged_before: boolean[]}} */
     const { tags, tagged_before: before } = await request("choose_tags", { messages: page.map(asStandIn) });
     for (const [position, header] of page.entries()) {

@@ -15,6 +15,12 @@ def run_starts(ordered: Ints | Floats) -> Ints:
     return np.flatnonzero(first)
 
 
+def count_smaller(ordered: Ints | Floats) -> Ints:
+    """How many values are smaller than each: [4, 4, 7] gives [0, 0, 2]."""
+    starts = run_starts(ordered)
+    return starts.repeat(np.diff(starts, append=len(ordered)))
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Several ranges end to end: starts [5, 0] with lengths [2, 1] give [5, 6, 0]."""
     joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints, run_starts
+from mailmind.arrays import Ints, count_smaller
 from mailmind.folders.index import Index
 from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind
 
@@ -121,8 +121,7 @@ class History:
     def timeline(self) -> Timeline:
         rows = self.by_date[self.folders[self.by_date] != FORGOTTEN]
         dates = self.dates[rows]
-        # Equal dates share a place, so the order of learning does not matter.
-        starts = run_starts(dates)
         places = np.zeros(len(self.ids), int)
-        places[rows] = np.repeat(starts, np.diff(starts, append=len(rows)))
+        # Equal dates share a place, so the order of learning does not matter.
+        places[rows] = count_smaller(dates)
         return Timeline(rows, dates, places, np.bincount(self.folders[rows]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from mailmind.arrays import Floats, Ints, run_starts
+from mailmind.arrays import Floats, Ints, count_smaller
 from mailmind.folders.evidence.query import Columns, Query, closeness
 from mailmind.folders.evidence.source import Source
 from mailmind.mail.address import without_tag
@@ -63,8 +63,8 @@ def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
     rows = np.concatenate([_nearest(query, rows) for rows in groups])
     ages, folders = query.ages(rows), query.history.folders.take(rows)
     cells = query.cells(folders, group, len(groups))
-    ties = run_starts(ages * len(groups) + group)
-    nearer = ties.repeat(np.diff(ties, append=len(rows))) - first
+    # Every age is less than the history's length, so this keeps the groups in order.
+    nearer = count_smaller(group * len(query.history.ids) + ages) - first
     latest = cells.best(1 / (1 + nearer))
 
     # Several filings in a row, against a settled habit before them, mean that the habit has changed.
