@@ -31,7 +31,7 @@ def score_mailbox(name, held_out, step, mailbox):
 
         method = getattr(peers, _PEERS[name])()
     else:
-        method = evaluation.method_named(name)
+        method = evaluation.method_named(name, order_only=True)
     filed = evaluation.in_date_order(find_filed_mail(mailbox))
     return evaluation.Score(list(evaluation.replay(method, filed, step)))
 
@@ -43,15 +43,6 @@ def print_row(*cells):
         "|",
         flush=True,
     )
-
-
-def print_calibration(names, scores):
-    print("\nMailbox, confidence, share of mail, claimed, right")
-    for band in evaluation.Score([outcome for score in scores for outcome in score.outcomes]).calibration():
-        print_row("all", f"{band.low} to {band.high}", band.share, band.claimed, band.right)
-    for name, score in zip(names, scores, strict=True):
-        band = score.calibration()[-1]
-        print_row(name, f"{band.low} to {band.high}", band.share, band.claimed, band.right)
 
 
 def main(corpus, held_out, step, *methods):
@@ -67,8 +58,6 @@ def main(corpus, held_out, step, *methods):
                 *(f"{100 * share:.2f}" for share in means),
                 *(f"{100 * s.top(1):.1f} / {100 * s.top(3):.1f}" for s in scores),
             )
-            if name == "default":
-                print_calibration(names, scores)
 
 
 if __name__ == "__main__":

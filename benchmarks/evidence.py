@@ -1,18 +1,19 @@
 """What each kind of evidence is worth: the ranker is fitted and scored without it, and with nothing else.
 
-usage: python -m benchmarks.evidence FILING_CORPUS
+usage: python -m benchmarks.evidence CORPORA
 
 Leave-one-mailbox-out at step 20, without adaptation to the user, so that the evidence is gathered only once,
-and with two networks in place of four.
+and with two networks in place of six.
 """
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.accuracy import print_row
-from benchmarks.fit_ranker import all_but, fit, gather_lessons, mailboxes
+from benchmarks.fit_ranker import all_but, fit, mailboxes, ranker_lessons
 from benchmarks.lessons import protocol_lessons
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.source import Source
@@ -29,7 +30,8 @@ KINDS = {
     "Words of the subject": (Source.SUBJECT_WORDS,),
     "Words of the body": (Source.BODY_WORDS,),
     "Opening stems and pairs": (Source.OPENING,),
-    "Reference numbers": (Source.NUMBERS,),
+    "Numbers and references": (Source.NUMBERS, Source.REFERENCE),
+    "Linear model, also of siblings and namesakes": (Source.LINEAR, Source.RELATIVES),
     "Nearest messages overall": (Source.NEIGHBOURS,),
     "Folder activity and novelty": (Source.ACTIVITY, Source.NOVELTY),
     "Folder name": (Source.NAME,),
@@ -41,7 +43,7 @@ _shared = {}
 def _column_sources():
     destinations = Destinations({0: Folder("A", "A")}, {}, frozenset())
     (features,) = extract_features([parse_message(b"Subject: x\n\n")])
-    return [source for source, _ in FolderModel(None).evidence(features, destinations, destinations.exists).names]
+    return [source for source, _ in FolderModel.new(None).evidence(features, destinations, destinations.exists).names]
 
 
 def _score(held_out, columns):
@@ -59,11 +61,12 @@ def _score(held_out, columns):
     )
 
 
-def main(corpus):
-    names = [mailbox.name for mailbox in mailboxes(corpus)]
+def main(corpora):
+    found = mailboxes(Path(corpora, "filing"), Path(corpora, "modern"))
+    names = [mailbox.name for mailbox in found]
     with ProcessPoolExecutor() as pool:
-        asked = dict(zip(names, pool.map(protocol_lessons, mailboxes(corpus)), strict=True))
-        lessons = {"training": gather_lessons(corpus, pool), "asked": asked}
+        asked = dict(zip(names, pool.map(protocol_lessons, found), strict=True))
+    lessons = {"training": ranker_lessons(corpora), "asked": asked}
     sources = np.array(_column_sources())
     with ProcessPoolExecutor(initializer=_share, initargs=[lessons]) as pool:
 

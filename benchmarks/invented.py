@@ -10,7 +10,9 @@ from mailmind.evaluation import Filed
 from mailmind.mail.message import parse_message
 
 _ME = "me@own.example"
-_KINDS = ("people", "people", "topic", "topic", "list", "case", "alias", "misc", "form", "form")
+_KINDS = ("people", "people", "topic", "topic", "list", "case", "alias", "misc", "form", "form", "orders", "notice")
+_OFFICE, _HOUSEHOLD = ("case", "case", "case", "people"), ("notice", "notice", "orders", "people")
+_MIXES = (_KINDS, _KINDS, _KINDS, _KINDS, ("form", "form", "people"), _OFFICE, _OFFICE, _HOUSEHOLD)
 
 
 def invented_mailbox(seed: int) -> list[Filed]:
@@ -25,7 +27,12 @@ class _Writer:
         self.colleagues = [self.address("firm") for _ in range(choose.choice([1, 3, 12]))]
         self.length = choose.choice([3, 12, 60, 150])
         self.form = (self.address(), self.prose([], 0, 2), self.prose([], 0))
-        self.kinds = _KINDS if choose.random() < 0.8 else ("form", "form", "people")
+        self.firms = [(self.address(), self.prose([], 0)) for _ in range(choose.choice([1, 3]))]
+        self.kinds = choose.choice(_MIXES)
+        self.style, self.naming = choose.choice(["court", "court", "year", "ticket"]), choose.choice([0, 0.5, 1])
+        self.parents = [(self.word(), [self.word() for _ in range(6)]) for _ in range(choose.choice([0, 0, 3, 6]))]
+        self.namesakes = [(name, [name, *(self.word() for _ in range(5))]) for name in (self.word() for _ in range(4))]
+        self.numbers = set()
 
     def word(self):
         return "".join(self.choose.choice("bdfgklmnprstvz") + self.choose.choice("aeiou") for _ in range(3))
@@ -33,16 +40,41 @@ class _Writer:
     def address(self, domain=None):
         return f"{self.word()}@{domain or self.word()}.example"
 
+    def number(self):
+        """A new one. Its parts recur, so that only the whole tells two apart."""
+        choose = self.choose
+        while True:
+            serial, year = choose.randrange(10, 15 + len(self.numbers) // 2), choose.randrange(24, 26)
+            number = {
+                "court": f"{choose.choice([3, 5, 12])} {choose.choice(['C', 'O', 'Ca'])} {serial}/{year}",
+                "year": f"20{year}-0{serial}",
+                "ticket": f"{choose.choice(['AB', 'QRS'])}-{serial}",
+            }[self.style]
+            if number not in self.numbers:
+                self.numbers.add(number)
+                return number
+
     def folder(self):
         choose, name = self.choose, self.word()
         words = [self.word() for _ in range(choose.choice([2, 6, 25]))]
         domain = choose.choice([self.word(), "freemail", None])
+        kind, number, path = choose.choice(self.kinds), self.number(), name
+        if kind == "case" and choose.random() < self.naming:
+            path = number.replace("/", "-") + f" {name}" * (choose.random() < 0.5)
+        if self.parents:
+            parent, of_the_family = choose.choice(self.parents)
+            if kind != "case" and choose.random() < 0.6:
+                # Each client has a folder of this name, as with "Invoices".
+                kind, (path, words) = "topic", choose.choice(self.namesakes)
+            path, words = f"{parent}/{path}", [*words, parent, parent, *of_the_family]
         return {
-            "path": name,
-            "kind": choose.choice(self.kinds),
+            "path": path,
+            "name": name,
+            "kind": kind,
             "words": words + [name] * (choose.random() < 0.5),
             "senders": [self.address(domain) for _ in range(choose.choice([1, 1, 2, 6]))],
-            "number": f"{choose.randrange(100, 999)}/{choose.randrange(20, 23)}",
+            "number": number,
+            "notice": (choose.choice(self.firms), self.prose(words, 0.5, 3), self.prose(words, 0.3, 15)),
             "named_in_subject": choose.random() < 0.4,
             "weight": choose.lognormvariate(0, 1),
             "threads": [],
@@ -52,12 +84,13 @@ class _Writer:
         choose = self.choose
         folders = [self.folder() for _ in range(choose.choice([2, 4, 8, 25]))]
         burst, replies, gap = choose.choice([0, 0, 0.3]), choose.uniform(0.1, 0.5), choose.choice([1, 8, 40])
+        slips = choose.choice([0, 0.02, 0.06])
         filed, date, folder = [], 1.6e9, folders[0]
-        for number in range(choose.choice([15, 50, 200])):
+        for number in range(choose.choice([6, 6, 15, 15, 50, 50, 150])):
             date += 3600 * choose.expovariate(1 / gap)
             if choose.random() >= burst:
                 (folder,) = choose.choices(folders, [one["weight"] for one in folders])
-            headers, text = self.message(folder)
+            headers, text = self.message(folder, choose.choice(folders))
             headers |= {"Message-ID": f"<{number}@own.example>", "Date": formatdate(date)}
             if folder["threads"] and choose.random() < replies:
                 self.make_reply(headers, choose.choice(folder["threads"][-5:]))
@@ -65,13 +98,14 @@ class _Writer:
             folder["threads"].append(headers)
             raw = ("".join(f"{name}: {value}\n" for name, value in headers.items()) + f"\n{text}").encode()
             # People are not consistent, and the ranker must not learn that they are.
-            path = choose.choice(folders)["path"] if choose.random() < 0.04 else folder["path"]
+            path = choose.choice(folders)["path"] if choose.random() < slips else folder["path"]
             filed.append(Filed(path, raw, parse_message(raw)))
         return filed
 
-    def message(self, folder):
-        choose, kind, name = self.choose, folder["kind"], folder["path"]
-        usual = {"people": folder["senders"], "case": self.colleagues[:2], "misc": []}.get(kind, self.colleagues)
+    def message(self, folder, other):
+        choose, kind, name = self.choose, folder["kind"], folder["name"]
+        senders = {"people": folder["senders"], "orders": folder["senders"], "case": self.colleagues[:2], "misc": []}
+        usual = senders.get(kind, self.colleagues)
         sender = choose.choice(usual) if usual and choose.random() < 0.85 else self.address()
         topical = {"topic": 0.25, "misc": 0}.get(kind, 0.04)
         subject, text = self.prose(folder["words"], topical, 3), self.prose(folder["words"], topical)
@@ -80,9 +114,19 @@ class _Writer:
             headers["List-Id"] = f"<{folder['words'][0]}.lists.example>"
         elif kind == "alias":
             headers["To"] = _ME.replace("@", f"+{choose.choice([name, folder['words'][0]])}@")
-        elif kind == "case":
-            headers["Subject"] += f" {folder['number']}" * (choose.random() < 0.5)
-            text = f"{folder['number']} {text}"
+        elif kind == "notice":
+            # A firm sends several kinds of notice, each nearly the same every time, all with one footer.
+            (sender, footer), subject, text = folder["notice"]
+            headers |= {"From": sender, "Subject": subject + f" {self.word()}" * folder["named_in_subject"]}
+            text = f"{text} {choose.randrange(999)} {footer}"
+        elif kind == "orders" or (kind == "case" and choose.random() < 0.85):
+            number = folder["number"] if kind == "case" else self.number()
+            headers["Subject"] += f" {number}" * (choose.random() < 0.5)
+            text = f"{number} {text}"
+            if kind == "case" and choose.random() < 0.3:
+                # Someone whose mail usually goes elsewhere writes about the case.
+                headers["From"], text = other["senders"][0], self.prose(other["words"], topical)
+                headers["Subject"] = f"{subject} {number}"
         elif kind == "form":
             # One machine's standard letter, in which a single word tells the folders apart.
             sender, subject, text = self.form

@@ -1,7 +1,7 @@
 """Turns a real mailbox into lessons for the shared ranker.
 
-Six mailboxes are few, so each is also replayed in variants: thinned, with folders left out, backwards,
-with empty folders on offer, and with senders whose mail starts going elsewhere.
+The mailboxes are few, so each is also replayed in variants: thinned, with folders left out, backwards, with empty
+folders on offer, before any refit, and with senders whose mail starts going elsewhere.
 """
 
 import random
@@ -17,7 +17,7 @@ from mailmind.folders.folder import Folder
 from mailmind.folders.history import Filing
 from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
-from mailmind.folders.practice import lesson, replay
+from mailmind.folders.practice import folders_in_use, ranker_lesson
 from mailmind.folders.ranker import Lesson
 from mailmind.mail.features import extract_features
 from mailmind.training import find_filed_mail
@@ -30,19 +30,19 @@ _VARIANTS = {
     "redirected": ((3, 3), 700),
     "with empty folders": ((10, 20), 400),
     "stale": ((120,), 400),
+    "never refitted": ((5, 20), 400),
 }
-_FROM_THE_WHOLE, _INVENTED = 1500, 6000
+_FROM_THE_WHOLE, _INVENTED = 1500, 12_000
 _VARIANT_FILINGS = 450
-_REFIT_EVERY = 120
 
 
 def protocol_lessons(mailbox: Path) -> list[Lesson]:
     """One for each message that the filing protocol scores at step 20."""
-    return _lessons(*_filings(in_date_order(find_filed_mail(mailbox))), 20, None, with_empty=False, warm_up=WARM_UP)
+    return _lessons(*as_filings(in_date_order(find_filed_mail(mailbox))), 20, None, with_empty=False, warm_up=WARM_UP)
 
 
 def mailbox_lessons(mailbox: Path) -> list[Lesson]:
-    filings, names = _filings(in_date_order(find_filed_mail(mailbox)))
+    filings, names = as_filings(in_date_order(find_filed_mail(mailbox)))
     choose = random.Random(0)
     lessons = choose.choices(protocol_lessons(mailbox), k=_FROM_THE_WHOLE)
     for kind, (steps, count) in _VARIANTS.items():
@@ -50,10 +50,11 @@ def mailbox_lessons(mailbox: Path) -> list[Lesson]:
         for number, step in enumerate(steps):
             variant, variant_names = _thinned(filings, choose), list(names)
             if number % 2:
-                variant = _backwards(variant)
+                variant = backwards(variant)
             if kind == "redirected":
                 variant = _redirected(variant, variant_names, choose)
-            found += _lessons(variant, variant_names, step, choose, with_empty=kind == "with empty folders")
+            with_empty, refits = kind == "with empty folders", kind != "never refitted"
+            found += _lessons(variant, variant_names, step, choose, with_empty, refits)
         lessons += choose.choices(found, k=count)
     return lessons
 
@@ -61,33 +62,47 @@ def mailbox_lessons(mailbox: Path) -> list[Lesson]:
 def invented_lessons() -> list[Lesson]:
     choose, lessons, seed = random.Random(0), [], 0
     while len(lessons) < _INVENTED:
-        filings, names = _filings(invented_mailbox(seed := seed + 1))
+        filings, names = as_filings(invented_mailbox(seed := seed + 1))
         step = choose.choice([1, 2, 5])
         if choose.random() < 0.4:
             filings = _redirected(filings, names, choose)
-        lessons += _lessons(filings, names, step, choose, with_empty=seed % 2, warm_up=2)
+        lessons += _lessons(filings, names, step, choose, with_empty=seed % 4, refits=seed % 3, warm_up=2)
     return lessons
 
 
-def _filings(filed):
+def as_filings(filed):
     names = list(dict.fromkeys(one.folder for one in filed))
     features = extract_features([one.message for one in filed])
     return [Filing(n, names.index(one.folder), features[n]) for n, one in enumerate(filed)], names
 
 
-def _lessons(filings, names, step, choose, with_empty, warm_up=30):
+def in_stretches(filings, start, step):
+    """The steps between one refit and the next, which are about as frequent as they are for a user."""
+    while stretch := filings[start : start + step * max(min(start // 4, 300) // step, 1)]:
+        yield [stretch[at : at + step] for at in range(0, len(stretch), step)]
+        start += len(stretch)
+
+
+def backwards(filings):
+    mirror = sum(filing.features.date or 0 for filing in filings[:1] + filings[-1:]) + 1
+    return [f._replace(features=f.features._replace(date=mirror - (f.features.date or 0))) for f in filings[::-1]]
+
+
+def _lessons(filings, names, step, choose, with_empty, refits=True, warm_up=30):
     destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {}, frozenset())
-    model = FolderModel(ranker=None).learn(filings[:warm_up], destinations.me)
+    model = FolderModel.new(None).learn(filings[:warm_up], destinations.me)
     lessons = []
-    for start in range(warm_up, len(filings), _REFIT_EVERY):
-        coming = filings[start : start + _REFIT_EVERY]
+    for stretch in in_stretches(filings, warm_up, step):
         empty = np.zeros(len(names), bool)
         if with_empty:
             # Users make a folder shortly before its first message, and keep others that stay empty.
-            empty[[filing.folder for filing in coming] + choose.choices(range(len(names)), k=8)] = True
-        model = model.with_network_fitted(filings[:start], destinations.me, Design())
-        lessons += [lesson(*asked) for asked in replay(model, coming, destinations, step, empty)]
-        model = model.learn(coming, destinations.me)
+            empty[[f.folder for arriving in stretch for f in arriving] + choose.choices(range(len(names)), k=8)] = True
+        if refits:
+            model = model.fitted(filings[: len(model.history.ids)], destinations.me, Design())
+        for arriving in stretch:
+            allowed = folders_in_use(model, destinations) | empty
+            lessons += [ranker_lesson(f, model.evidence(f.features, destinations, allowed)) for f in arriving]
+            model = model.learn(arriving, destinations.me)
     return lessons
 
 
@@ -98,11 +113,6 @@ def _thinned(filings, choose):
     kept = [filing for filing in filings if choose.random() < chances[filing.folder]]
     start = choose.randrange(max(1, len(kept) - _VARIANT_FILINGS))
     return kept[start : start + _VARIANT_FILINGS]
-
-
-def _backwards(filings):
-    mirror = sum(filing.features.date or 0 for filing in filings[:1] + filings[-1:]) + 1
-    return [f._replace(features=f.features._replace(date=mirror - (f.features.date or 0))) for f in filings[::-1]]
 
 
 def _redirected(filings, names, choose):

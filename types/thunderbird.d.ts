@@ -3,6 +3,7 @@
 
 interface Listenable<Listener> {
   addListener(listener: Listener): void;
+  removeListener(listener: Listener): void;
 }
 
 interface MailFolder {
@@ -153,6 +154,7 @@ declare const messenger: {
   messages: {
     query(query: MessageQuery): Promise<MessageList>;
     abortList(listId: string): Promise<void>;
+    archive(messageIds: number[]): Promise<void>;
     copy(messageIds: number[], folderId: string, options: { isUserAction: boolean }): Promise<void>;
     update(messageId: number, properties: { tags: string[] }): Promise<void>;
     list(folderId: string): Promise<MessageList>;

@@ -18,9 +18,10 @@ let latest = Promise.resolve();
 /**
  * @param {MessageHeader[]} headers
  * @param {How} how
+ * @param {Promise<void>} taught Resolves when the host knows of all that the user did before.
  */
-export function considerArrivals(headers, how) {
-  const considered = latest.then(() => consider(headers, how));
+export function considerArrivals(headers, how, taught = Promise.resolve()) {
+  const considered = latest.then(() => consider(headers, how, taught));
   // A failure of the host is reported where it happens, and the folder is then listed again.
   latest = considered.catch(() => {});
   return considered;
@@ -29,8 +30,9 @@ export function considerArrivals(headers, how) {
 /**
  * @param {MessageHeader[]} headers
  * @param {How} how
+ * @param {Promise<void>} taught
  */
-async function consider(headers, how) {
+async function consider(headers, how, taught) {
   const { tagging_since: tagging, automatic } = await currentSettings();
   const since = 1000 * Math.min(tagging ?? Infinity, ...Object.values(automatic));
   if (!headers.length || since === Infinity || memory.learning === "stopped") {
@@ -48,7 +50,7 @@ async function consider(headers, how) {
   /** @type {{unseen: number[]}} */
   const { unseen } = fresh.length ? await request("unseen", { keys: fresh.map(keyOf) }) : { unseen: [] };
   for (const header of unseen.map((position) => fresh[position])) {
-    await handle(header, how, isAnnounced(header));
+    await handle(header, how, isAnnounced(header), taught);
   }
 }
 
@@ -56,8 +58,9 @@ async function consider(headers, how) {
  * @param {MessageHeader} header
  * @param {How} how
  * @param {boolean} announced
+ * @param {Promise<void>} taught
  */
-async function handle(header, how, announced) {
+async function handle(header, how, announced, taught) {
   const { id: folder = "", accountId: account = "" } = header.folder ?? {};
   const download = { account, size: header.size, isNew: true };
   // The host moves nothing that it knows only by a stand-in, so what someone has moved here stays here.
@@ -66,7 +69,10 @@ async function handle(header, how, announced) {
     countDownload(download);
   }
   const message = isRead ? await readOrStandIn(header, READ_SECONDS) : asStandIn(header);
-  const { tag, move } = await request("arrived", { folder, account, message, announced });
+  const ask = () => request("arrived", { folder, account, message, announced });
+  const first = await ask();
+  // An undo that forbids this move may still be waiting behind a refit.
+  const { tag, move } = first.move ? await taught.then(ask) : first;
 
   // A filter may have tagged or moved it since the event.
   const now = await messenger.messages.get(header.id).catch(() => null);

@@ -2,7 +2,7 @@
 
 import { Problem } from "../common/problem.js";
 import { text } from "../common/text.js";
-import { createFolder, file, moveBack } from "./filing.js";
+import { archive, createFolder, file, moveBack } from "./filing.js";
 import { accounts, allFolders, askStatus, noteFoldersChanged, shareFolders, watched } from "./folders.js";
 import { connect, eraseStore, request } from "./host.js";
 import { compare, lookAgain, resumeAfterFailure, retrain, setLearning, settleWhenQuiet } from "./learning.js";
@@ -47,6 +47,7 @@ export const commands = {
   rank: ({ headers }) => rank(headers, 1),
   relationship: ({ header }) => relationship(header),
   file: ({ messageIds, folderId, copy }) => file(messageIds, folderId, copy),
+  archive: ({ messageIds }) => archive(messageIds),
   moveBack: ({ keys, from, to }) => moveBack(keys, from, to),
 
   /** One command, because the picker may close between the two steps. */

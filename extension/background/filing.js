@@ -5,6 +5,8 @@ import { Problem } from "../common/problem.js";
 import { text } from "../common/text.js";
 import { accounts, allFolders, noteFoldersChanged } from "./folders.js";
 
+const EVENT_MS = 1000;
+
 /**
  * @template T
  * @param {string} message
@@ -28,6 +30,27 @@ export function file(messageIds, folderId, copy = false) {
   return explaining("problemMove", () =>
     messenger.messages[copy ? "copy" : "move"](messageIds, folderId, { isUserAction: true }),
   );
+}
+
+/**
+ * Thunderbird chooses the folder by the account's settings, and runs the user's filters for archiving.
+ *
+ * @param {number[]} messageIds
+ */
+export async function archive(messageIds) {
+  const { promise: moved, resolve } = Promise.withResolvers();
+  const noteMove = () => resolve(true);
+  messenger.messages.onMoved.addListener(noteMove);
+  try {
+    await explaining("problemMove", () => messenger.messages.archive(messageIds));
+    setTimeout(resolve, EVENT_MS, false);
+    // Where archiving is turned off, Thunderbird does nothing and reports success.
+    if (!(await moved) && (await messenger.messages.get(messageIds[0]).catch(() => null))) {
+      throw new Problem({ code: "refused", message: text("problemArchive") });
+    }
+  } finally {
+    messenger.messages.onMoved.removeListener(noteMove);
+  }
 }
 
 /**

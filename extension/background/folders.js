@@ -19,6 +19,7 @@ import { memory, recalled, remember } from "./memory.js";
  * @property {"filing" | "inbox" | "sent" | "archive"} role
  * @property {number} messages
  * @property {number} provisional
+ * @property {number} outdated
  * @property {number} skipped
  */
 

@@ -105,10 +105,11 @@ function follow(arrived, left, how) {
   const isDelivery = how === "delivered" && !arrived?.id && first.length <= LARGEST_DELIVERY;
   const [coming, going] = [arrived, left].map(async (list) => (list ? everyMessage(list) : []));
   // Tagging does not wait for learning, which may be behind a refit.
+  const earlier = latest;
   const handled = coming.then((headers) =>
-    considerArrivals(headers, how === "moved" ? how : isDelivery ? how : "found"),
+    considerArrivals(headers, how === "moved" ? how : isDelivery ? how : "found", earlier),
   );
-  const taught = Promise.all([coming, going, latest]).then(([come, gone]) => teach(come, gone));
+  const taught = Promise.all([coming, going, earlier]).then(([come, gone]) => teach(come, gone));
   latest = taught.catch(() => {});
   doubtUntil(folderIds, Promise.all([taught, handled])).then(settleWhenQuiet, reportFailure);
 }

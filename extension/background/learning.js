@@ -279,9 +279,10 @@ async function findStaleFolders(doubts) {
   [...doubts].filter(([id]) => !watched.has(id)).forEach(([id, doubt]) => settleDoubt(id, doubt));
 
   const jobs = [];
-  for (const { key: id, account, messages, provisional } of chosen) {
+  for (const { key: id, account, messages, provisional, outdated } of chosen) {
     const count = await countOf(id);
-    const hasUnread = provisional > 0 && !queued.has(id) && allowance({ account, size: 0, isNew: false }) !== "later";
+    const hasUnread =
+      provisional + outdated > 0 && !queued.has(id) && allowance({ account, size: 0, isNew: false }) !== "later";
     const expected = messages + (surplus.get(id) ?? 0);
     const isSynced = doubts.get(id)?.isSynced || (forced.has(id) && !isRemote(account));
     const isDoubted = forced.has(id) || doubts.has(id);

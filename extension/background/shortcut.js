@@ -6,7 +6,7 @@ import { watched } from "./folders.js";
 import { openPicker, selectedIn } from "./selection.js";
 import { suggest } from "./suggesting.js";
 
-// From here up, the first folder is right about nine times in ten.
+// Of all mail from here up, filed or not, nearly nine in ten goes to the first folder.
 const CONFIDENT = 0.7;
 const LONGEST_NAME = 20;
 // Reading a larger one would stall the window while it shows the message.

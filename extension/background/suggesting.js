@@ -15,7 +15,9 @@ import { asStandIn, readOrStandIn } from "./messages.js";
  * @property {string} [reason]
  * @property {boolean} [unsure]
  *
- * @typedef {{folders: Suggestion[], unsure: boolean}} Ranking
+ * @typedef {"left" | "archived" | null} Habit What the user usually does with such mail, unless that is to file it.
+ * @typedef {{folders: Suggestion[], unsure: boolean, usually: Habit}} Ranking
+ * @typedef {{rankings: Suggestion[][], usually: Habit[]}} Rankings Each list has an entry for each message.
  */
 
 const DISPLAYED_SECONDS = 3;
@@ -60,10 +62,10 @@ async function suggestForOne(header) {
  *
  * @param {MessageHeader[]} headers All in one folder.
  * @param {number} limit
- * @returns {Promise<Suggestion[][]>}
+ * @returns {Promise<Rankings>}
  */
-export async function rank(headers, limit) {
-  return (await request("rank", { messages: headers.map(asStandIn), limit, ...placeOf(headers[0]) })).rankings;
+export function rank(headers, limit) {
+  return request("rank", { messages: headers.map(asStandIn), limit, ...placeOf(headers[0]) });
 }
 
 /**
@@ -72,7 +74,7 @@ export async function rank(headers, limit) {
  */
 async function suggestForSeveral(headers) {
   const step = Math.ceil(headers.length / SAMPLED);
-  const rankings = await rank(
+  const { rankings, usually } = await rank(
     headers.filter((_, position) => position % step === 0),
     SHOWN,
   );
@@ -81,12 +83,15 @@ async function suggestForSeveral(headers) {
     return {
       ...same[0],
       probability: same.reduce((sum, { probability }) => sum + probability, 0) / rankings.length,
+      firsts,
       reason: firsts ? text(step > 1 ? "reasonSampled" : "reasonSeveral", firsts, rankings.length) : "",
     };
   });
-  folders.sort((a, b) => b.probability - a.probability);
+  // The user has asked where they go, so a folder that comes first leads even where filing is unlikely.
+  folders.sort((a, b) => b.firsts - a.firsts || b.probability - a.probability);
   const agreeing = rankings.filter(([first]) => first?.key === folders[0]?.key && !first?.unsure);
-  return { folders: folders.slice(0, SHOWN), unsure: 2 * agreeing.length <= rankings.length };
+  const ofMost = usually.find((habit) => 2 * usually.filter((other) => other === habit).length > usually.length);
+  return { folders: folders.slice(0, SHOWN), unsure: 2 * agreeing.length <= rankings.length, usually: ofMost ?? null };
 }
 
 /**

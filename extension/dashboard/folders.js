@@ -87,7 +87,10 @@ function draw(folder) {
     await exchange({ excluded: { [key]: input(".excluded", row).checked } });
     await describe(row, key);
   });
-  on(input(".automatic", row), "change", () => exchange({ automatic: { [key]: input(".automatic", row).checked } }));
+  on(input(".automatic", row), "change", async () => {
+    await exchange({ automatic: { [key]: input(".automatic", row).checked } });
+    await describe(row, key);
+  });
   on(input(".class", row), "change", () => exchange({ folder_classes: { [key]: input(".class", row).value || null } }));
   on(element(".retrain", row), "click", () => ask("retrain", { folderIds: [key] }));
   on(element(".tag", row), "click", async () => {
@@ -123,10 +126,12 @@ async function describe(row, key) {
   );
   element(".class", row).replaceChildren(create("option", { value: "" }, text("guessed")), ...options);
 
-  const found = (await ask("track_record")).thresholds[key];
+  const { thresholds, stopped } = await ask("track_record");
+  const found = thresholds[key];
   input(".automatic", row).disabled = !found && !(key in settings.automatic);
-  const figures = found && [exactPercent(found.probability), exactPercent(found.right), found.sample];
-  fill(row, { ".threshold": figures ? text("threshold", ...figures) : text("thresholdNone") });
+  const figures = found && [exactPercent(found.right), found.sample];
+  const record = figures ? text("threshold", ...figures) : text("thresholdNone");
+  fill(row, { ".threshold": stopped.includes(key) ? `${record} ${text("thresholdStopped")}` : record });
 }
 
 on(input("#search"), "input", () => {

@@ -7,13 +7,21 @@ import { attempt, on, startPage } from "./parts/frame.js";
 import { showSummary } from "./parts/summary.js";
 
 /** @typedef {import("./parts/chart.js").Period} Period */
+/** @typedef {{messages: number, named: number, right: number}} Arrivals */
+/** @typedef {{folder: string, suggested: string, times: number}} Confusion */
 
 let isOn = true;
 let replaying = false;
 
 async function showRecord() {
-  /** @type {{periods: Period[], confusions: {folder: string, suggested: string, times: number}[]}} */
-  const { periods, confusions } = await ask("track_record");
+  /** @type {{periods: Period[], arrivals: Arrivals, confusions: Confusion[]}} */
+  const { periods, arrivals, confusions } = await ask("track_record");
+  const { messages: all, named, right } = arrivals;
+  element("#arrivals").hidden = !all;
+  element("#arrivals").textContent = named
+    ? text("arrivals", all, named, exactPercent(right / named))
+    : text("arrivalsNoneNamed", all);
+
   const count = periods.reduce((sum, { messages }) => sum + messages, 0);
   const mean = (/** @type {"right" | "sender_rule"} */ field) =>
     exactPercent(periods.reduce((sum, period) => sum + period[field] * period.messages, 0) / count);

@@ -21,7 +21,7 @@ const rows = new Rows(list);
 let folders;
 /** @type {import("../background/folders.js").Folder | undefined} */
 let source;
-/** @type {Map<string | null, Group>} */
+/** @type {Map<string, Group>} By folder id, or by the name of the title of a group that has no folder. */
 let groups = new Map();
 /** @type {{keys: string[], from: string, to: string}[]} What would undo each batch. */
 const undos = [];
@@ -97,14 +97,15 @@ async function undo() {
 /**
  * @param {ShownHeader} header
  * @param {Suggestion | undefined} best
+ * @param {import("../background/suggesting.js").Habit} usually
  */
-function add(header, best) {
-  const folder = best && !best.unsure ? best : null;
-  let group = groups.get(folder?.key ?? null);
+function add(header, best, usually) {
+  const folder = best && !best.unsure && !usually ? best : null;
+  const key = folder?.key ?? (usually ? `group_${usually}` : "noGoodGuessGroup");
+  let group = groups.get(key);
   if (!group) {
-    const name = folder ? folders.row(folder, source?.account) : { path: text("noGoodGuessGroup") };
-    group = new Group(folder?.key ?? null, name, hooks);
-    groups.set(group.folderId, group);
+    group = new Group(folder?.key ?? null, folder ? folders.row(folder, source?.account) : { path: text(key) }, hooks);
+    groups.set(key, group);
   }
   group.entries.push({ header, probability: best?.probability ?? 0, skipped: false });
 }
@@ -138,12 +139,12 @@ async function load() {
   let count = 0;
   for await (const page of source ? pages(await listMessages({ folderId: source.key }), BATCH) : []) {
     for (let headers; (headers = page.splice(0, count ? BATCH : FIRST_BATCH)).length;) {
-      /** @type {Suggestion[][]} */
-      const rankings = await ask("rank", { headers });
+      /** @type {import("../background/suggesting.js").Rankings} */
+      const { rankings, usually } = await ask("rank", { headers });
       if (number !== loads) {
         return;
       }
-      headers.forEach((header, at) => add(/** @type {ShownHeader} */ (header), rankings[at][0]));
+      headers.forEach((header, at) => add(/** @type {ShownHeader} */ (header), rankings[at][0], usually[at]));
       count += headers.length;
       element("#count").textContent = text("reviewLoading", count);
       if (!touched) {

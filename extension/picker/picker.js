@@ -8,7 +8,9 @@ import { createNotices, showProblem, showProgress, watchProgress } from "../comm
 import { text } from "../common/text.js";
 
 /** @typedef {import("../background/suggesting.js").Ranking} Ranking */
-/** @typedef {string | {path: string}} Target A folder's id, or where to create one. */
+/** @typedef {string | {path: string} | typeof ARCHIVE} Target A folder's id, where to create one, or Archive. */
+
+const ARCHIVE = Symbol("archive");
 
 const field = input("#search");
 const folders = loadFolders();
@@ -74,11 +76,21 @@ async function rowsFor(typed) {
   }
   const answer = await ranking;
   if (answer && !field.value.trim()) {
-    showNote(!answer.folders.length ? "noFolders" : answer.unsure ? "noGoodGuess" : "");
+    showNote(noteFor(answer));
   }
   // An Enter that came before the rows must not file by a guess that the user has never seen.
   const deliberate = pressedEarly && answer?.unsure;
-  return (answer?.folders ?? []).map((suggestion) => ({ ...all.row(suggestion, account), deliberate }));
+  const rows = (answer?.folders ?? []).map((suggestion) => ({ ...all.row(suggestion, account), deliberate }));
+  // It stands last, where ↑ reaches it at once, because the user has asked for a folder.
+  return answer?.usually === "archived" ? [...rows, { value: ARCHIVE, path: text("archive"), deliberate }] : rows;
+}
+
+/** @param {Ranking} answer */
+function noteFor({ folders: suggested, unsure, usually }) {
+  if (usually) {
+    return `usually_${usually}`;
+  }
+  return !suggested.length ? "noFolders" : unsure ? "noGoodGuess" : "";
 }
 
 /**
@@ -86,14 +98,20 @@ async function rowsFor(typed) {
  * @param {boolean} copy
  */
 async function fileIn(target, copy) {
-  if (filing) {
+  // Archiving always moves.
+  if (filing || (copy && target === ARCHIVE)) {
     return;
   }
   filing = true;
   try {
     const messageIds = (await selection).map(({ id }) => id);
-    const isNew = typeof target !== "string";
-    await ask(isNew ? "fileInNew" : "file", { messageIds, copy, [isNew ? "place" : "folderId"]: target });
+    if (target === ARCHIVE) {
+      await ask("archive", { messageIds });
+    } else if (typeof target === "string") {
+      await ask("file", { messageIds, copy, folderId: target });
+    } else {
+      await ask("fileInNew", { messageIds, copy, place: target });
+    }
     window.close();
   } catch (error) {
     filing = false;

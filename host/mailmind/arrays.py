@@ -26,3 +26,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     joined: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     joined += np.arange(len(joined))
     return joined
+
+
+def largest(values: Floats | Ints, count: int) -> Ints:
+    """The positions of the largest positive values, in no order."""
+    positive = np.flatnonzero(values > 0)
+    return positive if len(positive) <= count else positive[np.argpartition(-values[positive], count)[:count]]
+
+
+def logistic(log_odds: Floats | float) -> Floats:
+    """The probability that has these odds."""
+    probability: Floats = 0.5 + 0.5 * np.tanh(np.divide(log_odds, 2))
+    return probability

@@ -4,8 +4,6 @@ from tests.support.thunderbird import IMAP, LOCAL
 from tests.support.waiting import wait_for
 
 DORMER, DORMER_SUBJECT, ROOF = "inbox.0@sample.example", "The dormer again", "Projects/Library Roof"
-LABEL = """return tabmail.currentAboutMessage.document
-    .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]").label;"""
 SHOWN = "return tabmail.currentAboutMessage.gMessage?.mime2DecodedSubject;"
 
 
@@ -29,12 +27,12 @@ def test_shortcut_enter_next_message_and_the_shortcut_that_files_at_once(install
         user.screen.press("Down")
         wait_for(lambda: thunderbird.chrome(SHOWN) == "Ihr Bescheid ist da")
 
-        wait_for(lambda: thunderbird.chrome(LABEL) == "→ Steuer")
+        wait_for(lambda: user.button_label() == "→ Steuer")
         user.screen.press("alt+shift+1")
         wait_for(lambda: "Ihr Bescheid ist da" in thunderbird.subjects("Finance/Steuer"))
 
         thunderbird.show("Inbox", message_id(stranger))
-        assert thunderbird.chrome(LABEL) == "Suggest folder"
+        assert user.button_label() == "Suggest folder"
         user.screen.press("alt+shift+1")
         user.wait_for_picker()
         user.wait_to_see("No good guess", page="popup")

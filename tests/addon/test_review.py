@@ -79,7 +79,7 @@ def test_automatic_filing_over_imap(install, dovecot):
         user.wait_to_see("Not for now", rare)
         assert thunderbird.page("tab", "return document.querySelector(args[0]).disabled;", f"{rare} .automatic")
         user.click("tab", f"{bills} summary")
-        user.wait_to_see("100% of", bills)
+        user.wait_to_see("you filed 100% here", bills)
         user.click("tab", f"{bills} .automatic")
         user.wait_to_see("Automatic", f"{bills} .state")
 
@@ -102,7 +102,7 @@ def test_automatic_filing_over_imap(install, dovecot):
         user.ask("retrain")
         user.wait_until_learned({"Bills": 70, "Boats": 70, "Rare": 1})
         assert {first, second} <= inbox()
-        # Two misses in about fifty take the record under 98%.
+        # Two misses in about sixty take the record under 98%.
         assert f"{IMAP}://Bills" not in user.ask("track_record")["thresholds"]
         assert dovecot.count("INBOX", "SEEN") == dovecot.count("Bills", "SEEN") == 0
         assert thunderbird.errors() == []

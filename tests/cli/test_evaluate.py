@@ -47,3 +47,22 @@ def test_a_small_mailbox_and_an_unknown_model_are_explained(tmp_path):
     mail = write(tmp_path / "mail", by_sender(100))
     assert "larger mailbox" in mailmind("evaluate", mail, status=1).stderr
     assert "one-hot" in mailmind("evaluate", mail, "--model", "magic", status=2).stderr
+
+
+def test_probabilities_are_scored_on_all_mail_that_was_kept_and_the_order_on_filed_mail(tmp_path):
+    def arrives(n):
+        if n % 3:
+            return f"F{n % 3}", compose(f"p{n % 3}@s{n % 3}.example", f"Note {n}", f"About matter{n % 3}.")
+        return ("Inbox", "Archives", "Trash")[n // 3 % 3], compose("news@paper.example", f"Issue {n}", "Headlines.")
+
+    mail = [arrives(n) for n in range(1, 270)]
+    waiting = [("Inbox", compose("p1@s1.example", "Note")) for _ in range(40)]
+    (result,) = mailmind_json("evaluate", write(tmp_path / "mail", mail + waiting))
+    (filed_only,) = mailmind_json("evaluate", write(tmp_path / "filed", [one for one in mail if one[0][0] == "F"]))
+    assert (result["scored"], result["top1"]) == (filed_only["scored"], filed_only["top1"]) == (80, 1)
+    # From the 31st filing on, and without Trash and the mail that waits.
+    figures = result["arrivals"]
+    assert (figures["asked"], figures["filed"]) == (sum(path != "Trash" for path, _ in mail[45:]), 150)
+    assert (figures["right70"], figures["reach70"] > 0.8) == (1, True)
+    assert result["calibration"][0]["share"] > 0.2
+    assert "From 90%" in mailmind("evaluate", tmp_path / "mail").stdout

@@ -69,7 +69,7 @@ def test_reference_numbers_stay_whole():
         parse_message(compose(subject="Az. 12 O 345/26.", text="See 1:26-CV-01234 and #4711, not 7."))
     )
     numbers = {word for term, word in spelled.items() if term >> HASH_BITS == Kind.NUMBER}
-    assert numbers == {"345/26", "1:26-cv-01234", "4711"}
+    assert numbers == {"12 O 345/26", "1:26-CV-01234", "4711"}
 
 
 def test_a_senders_tag_is_ignored():

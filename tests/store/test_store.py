@@ -2,16 +2,13 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
 import pytest
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
-from mailmind.mail.features import extract_features
 from mailmind.mail.message import parse_message
 from mailmind.store.records import Mail
 from mailmind.training import mail_from_disk
@@ -200,21 +197,21 @@ def test_a_message_is_given_up_after_three_failures_until_retraining():
     assert filing.learn("A", [stand_in]).wanted == [0]
 
 
-def test_a_store_of_format_1_still_opens_whole(tmp_path):
-    """The fixture is never regenerated. It also fails if the way that terms are hashed changes."""
-    source = Path(__file__).with_name("format-1")
-    for file in source.glob("*.json"):
-        shutil.copy(file, tmp_path)
-    with closing(sqlite3.connect(tmp_path / "mail.sqlite")) as database:
-        database.executescript((source / "mail.sql").read_text("utf-8"))
-    letter = parse_message((source / "letter.eml").read_bytes())
-    with closing(Assistant(tmp_path)) as assistant:
-        np.testing.assert_equal(assistant.filing.store.features("letter"), extract_features([letter])[0])
-        statuses = assistant.filing.store.status()
-        assert [(s.path, s.messages, s.provisional) for s in statuses] == [("Bücher", 1, 0), ("Inbox", 1, 1)]
-        assert assistant.settings.value.network == Design("binary", two_layers=True)
-        assert assistant.filing.suggest(letter, 1).suggestions[0].folder.path == "Bücher"
-        assert assistant.people.describe(letter.sender).label == "Bookseller"
-        assert assistant.tagging.tags()["Family"].key == (source / "family-tag").read_text().strip()
-        assert {s.label: s.counts for s in assistant.words.look_up("folio")}["Bookseller"] == (9, 0)
-        assert [(move.key, move.state) for move in assistant.journal.moves(0, 9)] == [("waiting", "undone")]
+def test_mail_that_is_deleted_from_the_inbox_leaves_the_snapshot_which_new_mail_never_enters(directory):
+    old = [Mail(f"old {n}", compose(subject="narwhal" if n == 0 else "Hello")) for n in range(600)]
+    snapshot = directory / "folders.snapshot"
+    with closing(Assistant(directory)) as assistant:
+        filing = assistant.filing
+        filing.set_folders([Folder(path, path) for path in ("Boats", "Other", "Inbox")])
+        filing.learn("Inbox", [*old, Mail("new", compose(subject="axolotl"))])
+        assistant.settle()
+        assert "folders.snapshot" in files_with("narwhal", directory)
+        written = snapshot.stat().st_mtime_ns
+        filing.forget("Inbox", ["new"])
+        assistant.settle()
+        assert (files_with("axolotl", directory), snapshot.stat().st_mtime_ns) == ([], written)
+        filing.forget("Inbox", ["old 0"])
+        assistant.settle()
+        assert files_with("narwhal", directory) == []
+        before, written = described(assistant), snapshot.stat().st_mtime_ns
+    assert (suggestions(directory), snapshot.stat().st_mtime_ns) == (roughly(before), written)

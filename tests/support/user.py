@@ -1,5 +1,8 @@
 """What a person does and sees in Thunderbird with MailMind installed."""
 
+import sqlite3
+from contextlib import closing
+
 from mailmind.demo.profile import add_preferences
 from mailmind.install.addon import addon_id
 from tests.support.programs import as_user, mailmind
@@ -82,6 +85,16 @@ class User:
             ["path", "account", "confidence", "reason"]
                 .map(name => [name, row.querySelector("." + name).textContent])));"""
         return self.thunderbird.page("popup", script)
+
+    def button_label(self):
+        return self.thunderbird.chrome("""return tabmail.currentAboutMessage.document
+            .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]").label;""")
+
+    def arrivals_handled(self):
+        """How many new messages MailMind has made up its mind about."""
+        (store,) = self.thunderbird.home.glob(".local/share/mailmind/stores/*/mail.sqlite")
+        with closing(sqlite3.connect(store)) as database:
+            return database.execute("SELECT count(*) FROM arrivals").fetchone()[0]
 
     def sees(self, page, selector):
         """The element's text, if it is visible."""

@@ -28,7 +28,7 @@ export class Group {
   #limit = SHOWN;
 
   /**
-   * @param {string | null} folderId Null for messages with no good guess.
+   * @param {string | null} folderId Null for messages with no good guess, or that the user does not file.
    * @param {{path: string, account?: string}} name
    * @param {Hooks} hooks
    */

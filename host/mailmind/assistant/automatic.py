@@ -1,20 +1,20 @@
 """The track record on the user's own mail, and the moves that it is good enough to make unasked."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from mailmind.assistant.filing import FilingService
 from mailmind.folders import track_record
 from mailmind.folders.folder import Folder
-from mailmind.folders.suggestions import Scored
-from mailmind.folders.track_record import Period, Threshold, Trial
+from mailmind.folders.track_record import Arrivals, Period, Threshold, Trial
 from mailmind.mail.features import Features
 from mailmind.store.journal import Journal
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 
 _CONFUSIONS = 6
-# The replay takes seconds, so it waits until this many filings, or a tenth of them, have changed.
+# The replay takes seconds, so it waits until this many messages, or a tenth of them, have been dealt with.
 _STALE_AFTER = 100
 
 
@@ -28,9 +28,12 @@ class Confusion:
 @dataclass(frozen=True)
 class Report:
     periods: list[Period]
+    arrivals: Arrivals
     confusions: list[Confusion]
     thresholds: dict[str, Threshold]
     """By the key of each folder that automatic filing is open to."""
+    stopped: list[str]
+    """The keys of the folders to which some kind of mail is no longer moved, because of an undo."""
 
 
 class AutomaticFiling:
@@ -38,24 +41,20 @@ class AutomaticFiling:
         self._filing, self._journal, self._settings = filing, journal, settings
 
     def report(self) -> Report:
-        """Replays the newest mail first, if it has changed enough."""
-        model, folders = self._filing.model, self._filing.destinations.folders
-        ids = model.history.filing_ids()
-        size, newest = self._journal.recall("replayed") or (0, 0)
-        changes = int((ids > newest).sum() + size - (ids <= newest).sum())
-        if changes > min(len(ids) // 10, _STALE_AFTER):
-            filings = self._filing.newest(model)
-            trials = track_record.replay_trials(model, filings, self._filing.destinations, self._filing.shipped)
-            self._journal.remember("trials", trials)
-            self._journal.remember("replayed", (len(ids), int(ids.max(initial=0))))
-        trials = self._trials()
+        self._replay_if_stale()
+        trials, folders = self._trials(), self._filing.destinations.folders
         confused = [
             Confusion(folders[right].path, folders[wrong].path, times)
             for (right, wrong), times in track_record.confusions(trials).most_common()
             if right in folders and wrong in folders
         ]
-        thresholds = {folders[id_].key: found for id_, found in self._thresholds().items() if id_ in folders}
-        return Report(track_record.periods(trials), confused[:_CONFUSIONS], thresholds)
+        return Report(
+            track_record.periods(trials),
+            track_record.arrivals(trials),
+            confused[:_CONFUSIONS],
+            {folders[id_].key: found for id_, found in self._thresholds(trials).items() if id_ in folders},
+            sorted({folders[id_].key for id_, _ in self._journal.stops() if id_ in folders}),
+        )
 
     def destination(
         self, key: str, features: Features, folder: str, account: str | None
@@ -65,23 +64,47 @@ class AutomaticFiling:
         # One that is filed already has a Gmail label, or is on its way back from that folder.
         if not enabled or filing.role(folder) != "inbox" or filing.store.is_filed(key):
             return None
-        # The thresholds were measured on the shipped ranker.
-        scored = Scored(replace(filing.model, ranker=filing.shipped), filing.destinations, features, folder, account)
-        for best, probability in scored.best(1):
-            # Thunderbird announces old mail as new when another client brings it back, so the date decides.
-            if best.key in enabled and (features.date or 0) >= enabled[best.key]:
-                threshold = self._thresholds().get(filing.folder_id(best.key))
-                return (best, probability) if threshold and probability >= threshold.probability else None
-        return None
+        scored = filing.score(features, folder, account)
+        if not scored.claim:
+            return None
+        ((best, shown),), trial = scored.best(1), track_record.trial_of(scored.claim)
+        # Thunderbird announces old mail as new when another client brings it back, so the date decides.
+        is_allowed = best.key in enabled and (features.date or 0) >= enabled[best.key]
+        if not is_allowed or not trial.is_familiar or shown < track_record.MOVED_FROM:
+            return None
+        if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of(features)}:
+            return None
+        threshold = self._thresholds(self._trials()).get(trial.suggested)
+        return (best, shown) if threshold and trial.probability >= threshold.probability else None
+
+    def start_afresh(self, folders: Iterable[str]) -> None:
+        """Turning a folder off takes back what undos have stopped. They still count as misses."""
+        ids = self._filing.destinations.ids
+        self._journal.lift_stops(ids[key] for key in folders if key in ids)
+
+    def _replay_if_stale(self) -> None:
+        filing = self._filing
+        model = filing.model
+        ids = filing.dealt_with(model)
+        size, newest = self._journal.recall("replayed") or (0, 0)
+        changes = int((ids > newest).sum() + abs(size - (ids <= newest).sum()))
+        if changes > min(len(ids) // 10, _STALE_AFTER):
+            filed, passed = filing.newest_filed(model), filing.newest_passed_over(model, track_record.REPLAYED)
+            self._journal.remember("trials", track_record.replay_trials(model, filed, passed, filing.destinations))
+            self._journal.remember("replayed", (len(ids), int(ids.max(initial=0))))
 
     def _trials(self) -> list[Trial]:
-        return [Trial(*trial) for trial in self._journal.recall("trials") or ()]
+        """The replay cannot see deleted mail, so what was claimed of it when it came is added."""
+        deleted = (outcome.claim for outcome in self._filing.claims.outcomes() if outcome.fate == "gone")
+        replayed = (Trial(*trial) for trial in self._journal.recall("trials") or ())
+        return [*replayed, *map(track_record.trial_of, deleted)]
 
-    def _thresholds(self) -> dict[int, Threshold]:
-        """Moves that the user has undone count as misses."""
+    def _thresholds(self, trials: list[Trial]) -> dict[int, Threshold]:
+        """Moves that the user has undone count as misses at every threshold."""
         outcomes = defaultdict(list)
-        for trial in self._trials():
-            outcomes[trial.suggested].append((trial.probability, trial.suggested == trial.folder))
-        for folder, probability in self._journal.mistakes():
-            outcomes[folder].append((probability, False))
+        for trial in trials:
+            if trial.is_familiar:
+                outcomes[trial.suggested].append((trial.probability, trial.suggested == trial.folder))
+        for folder in self._journal.mistakes():
+            outcomes[folder].append((1.0, False))
         return {id_: found for id_, its in outcomes.items() if (found := track_record.lowest_threshold(its))}

@@ -9,29 +9,34 @@ from pathlib import Path
 import numpy as np
 
 from mailmind import __version__
+from mailmind.arrays import Ints
+from mailmind.assistant.saving import Snapshot
 from mailmind.errors import Code, MailMindError
+from mailmind.folders.accounts import account_of
+from mailmind.folders.chance.backlog import passed_over, waiting
+from mailmind.folders.chance.calibration import Calibration
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.folder import Folder, Role, find_roles
 from mailmind.folders.history import Filing
 from mailmind.folders.model import REFIT_FILINGS, FolderModel
-from mailmind.folders.practice import needs_refit, refit
+from mailmind.folders.practice import JUDGED, needs_refit, refit
 from mailmind.folders.suggestions import Ranking, Scored
 from mailmind.mail.address import normalize_address, without_tag
 from mailmind.mail.features import Features
 from mailmind.mail.message import Message, parse_message
+from mailmind.store.claims import Claims
 from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
-from mailmind.store.failures import explaining_failures
-from mailmind.store.ranker_file import load_ranker
+from mailmind.store.ranker_file import load_networks
 from mailmind.store.records import Mail, Record, features_of_each, read_mails
 from mailmind.store.settings import Settings
-from mailmind.store.snapshot import load_snapshot, save_snapshot
 from mailmind.store.store import MAX_FAILURES, Change, Store
 from mailmind.store.typed import TypedFile
 
 _CATCH_UP_BATCH = 5000
 _DESCRIBED = 500
+_CLAIMED_AT_ONCE = 100
 # Someone else's message strays into Sent now and then.
 _SENT_SAMPLE, _OWN_SHARE = 300, 0.1
 
@@ -60,17 +65,17 @@ class FilingService:
     def __init__(
         self, directory: Path | None, database: Database, settings: TypedFile[Settings], exchanges: Exchanges
     ) -> None:
-        self._directory, self._database, self._settings, self._exchanges = directory, database, settings, exchanges
-        self.store = Store(database)
+        self._database, self._settings, self._exchanges = database, settings, exchanges
+        self.store, self.claims = Store(database), Claims(database)
         self._added: list[Filing] = []
         self._removed: list[int] = []
-        self.shipped = load_ranker()
         self._read_folders()
-        fingerprint = zlib.crc32(self.shipped.weights[0].tobytes())
-        self._stamp = f"{__version__} {fingerprint} {self.store.identity()}"
-        self._saved = (directory and load_snapshot(directory, self._stamp)) or FolderModel(self.shipped)
+        shipped = load_networks()
+        fingerprint = zlib.crc32(shipped.ranker.weights[0].tobytes() + shipped.judge.weights[0].tobytes())
+        self._snapshot = Snapshot(directory, f"{__version__} {fingerprint} {self.store.identity()}")
         # With no snapshot, a large mailbox takes seconds. The newest mail will do until `catch_up`.
-        self.model, self._behind = self._with_store(self._saved, _CATCH_UP_BATCH)
+        self.model, self._behind = self._with_store(self._snapshot.load(FolderModel.new(shipped)), _CATCH_UP_BATCH)
+        self._calibrate()
 
     def catch_up(self) -> None:
         self._follow(Change())
@@ -106,7 +111,7 @@ class FilingService:
         return self._ids[key]
 
     def unread(self, mails: Sequence[Mail], only_known: bool = False) -> list[Mail]:
-        """Those that have no record yet, or are better than the stand-in that has."""
+        """Those that have no record yet, or are better than the provisional one that they have."""
         known = self.store.known_messages(mail.key for mail in mails)
         return [m for m in mails if (known[m.key].provisional > m.provisional if m.key in known else not only_known)]
 
@@ -120,6 +125,8 @@ class FilingService:
         self.learn_read({} if folder is None else {folder: keys}, reading.records, backlog)
         # What is still a stand-in could not be parsed, and never will be.
         self.store.count_failures((mail.key for mail in mails if not mail.provisional), MAX_FAILURES)
+        if not backlog and any(not is_stand_in for _, is_stand_in, _ in reading.records):
+            self._claim_new_mail()
         known = self.store.known_messages(keys)
         return Learned([n for n, key in enumerate(keys) if key in known and known[key].wanted], reading.unreadable)
 
@@ -139,42 +146,67 @@ class FilingService:
         self._find_me()
         model, design = self.model, self._settings.value.network
         if rebuild:
-            model, _ = self._with_store(FolderModel(self.shipped))
+            model, _ = self._with_store(FolderModel.new(model.shipped))
         if rebuild or needs_refit(model) or model.fitted_network.design != design:
-            self.model = refit(model, self.newest(model), self.destinations, self.shipped, design)
+            filed, passed = self.newest_filed(model), self.newest_passed_over(model, JUDGED)
+            self.model = refit(model, filed, passed, self.destinations, design)
             self._write_snapshot()
-        elif model.history.has_traces:
+        elif self._snapshot.holds_forgotten_mail(model):
             self.save()
-        else:
-            self._database.flush()
+        self._calibrate()
+        self._claim_new_mail()
+        self._database.flush()
 
-    def newest(self, model: FolderModel) -> list[Filing]:
-        """Oldest first. Ids depend on the order of reading, and what is fitted on these must not."""
-        filings = self.store.filings(model.history.filing_ids()[-REFIT_FILINGS:])
-        paths = {id_: folder.path for id_, (folder, _) in self._folders.items()}
-        return sorted(
-            filings, key=lambda f: (f.features.date or 0, f.features.terms.tobytes(), paths.get(f.folder, ""))
-        )
+    def dealt_with(self, model: FolderModel) -> Ints:
+        """The ids of all filings but those that wait in the Inbox."""
+        return np.append(model.history.filing_ids(), self._passed_over(model))
+
+    def newest_filed(self, model: FolderModel) -> list[Filing]:
+        return self._oldest_first(model.history.filing_ids()[-REFIT_FILINGS:])
+
+    def newest_passed_over(self, model: FolderModel, count: int) -> list[Filing]:
+        return self._oldest_first(self._passed_over(model)[-count:])
 
     def save(self) -> None:
         self._follow(Change())
         if (model := self.model).history.has_traces:
-            # The network's tables spell out addresses, those of deleted mail too.
-            design = model.fitted_network.design
-            self.model = model.with_network_fitted(self.newest(model), self.destinations.me, design)
+            # The network's tables spell out addresses, and the linear model counts words, those of deleted mail too.
+            self.model = model.fitted(self.newest_filed(model), self.destinations.me, model.fitted_network.design)
         self._write_snapshot()
 
+    def _passed_over(self, model: FolderModel) -> Ints:
+        return passed_over(model.history, model.unfiled, self.destinations.archives)
+
+    def _oldest_first(self, ids: Ints) -> list[Filing]:
+        """Ids depend on the order of reading, and what is fitted on these must not."""
+        paths = {id_: folder.path for id_, (folder, _) in self._folders.items()}
+        return sorted(
+            self.store.filings(ids),
+            key=lambda f: (f.features.date or 0, f.features.terms.tobytes(), paths.get(f.folder, "")),
+        )
+
     def _write_snapshot(self) -> None:
-        if self._directory and self.model is not self._saved and self._database.claim():
+        if self._snapshot.is_behind(self.model) and self._database.claim():
             self.catch_up()
             model = self.model
-            if model.history.has_traces:
-                self.model = model = replace(model, history=model.history.compacted())
+            self.model = model = replace(model, history=model.history.compacted(), unfiled=model.unfiled.compacted())
             # After a power cut, the snapshot must not be ahead of the store.
             self._database.flush()
-            with explaining_failures(self._directory):
-                save_snapshot(self._directory, self._stamp, model)
-            self._saved = model
+            self._snapshot.save(model)
+
+    def _claim_new_mail(self) -> None:
+        """Notes what is suggested for mail that waits in the Inbox, before the user has shown what is right."""
+        newest = waiting(self.model.history, self.model.unfiled, self.destinations.archives)[-_CLAIMED_AT_ONCE:]
+        unclaimed = self.claims.unclaimed(newest.tolist())
+        self.note_claims({key: self.score(f, None, account_of(f, self.destinations)) for key, f in unclaimed.items()})
+
+    def note_claims(self, scored: Mapping[int, Scored]) -> None:
+        """By the number of each message's key."""
+        if claims := {key: (one.claim, one.features.date) for key, one in scored.items() if one.claim}:
+            self.claims.add(claims)
+
+    def _calibrate(self) -> None:
+        self._calibration = Calibration.fit(self.claims.outcomes(), self.model.history)
 
     def features(self, mail: Mail) -> Features:
         """The stored ones if the message has been read, so that a stand-in is enough to ask about it."""
@@ -182,7 +214,8 @@ class FilingService:
 
     def score(self, features: Features, folder: str | None = None, account: str | None = None) -> Scored:
         """`folder` and `account` say where the message is now."""
-        return Scored(self.model, self.destinations, features, folder, account)
+        destinations = self.destinations
+        return Scored(self.model, destinations, features, destinations.other_than(folder), account, self._calibration)
 
     def suggest(self, message: Message, limit: int, folder: str | None = None, account: str | None = None) -> Ranking:
         return self.score(features_of(message), folder, account).explained(message, limit)
@@ -210,7 +243,8 @@ class FilingService:
         self._folders = self.store.folders()
         self._ids = {folder.key: id_ for id_, (folder, _) in self._folders.items()}
         filed = {id_: folder for id_, (folder, role) in self._folders.items() if role == "filing"}
-        self.destinations = Destinations(filed, self._settings.value.own_addresses, self._exchanges.me())
+        archives = [id_ for id_, (_, role) in self._folders.items() if role == "archive"]
+        self.destinations = Destinations(filed, self._settings.value.own_addresses, self._exchanges.me(), archives)
 
     def _find_me(self) -> None:
         """The user's addresses are those given, and those that their sent mail comes from."""
@@ -226,7 +260,7 @@ class FilingService:
         self._added += change.added
         self._removed += change.removed
         # Each step copies the model's columns, which in a large mailbox costs more than a batch of messages does.
-        if backlog and len(self._added) < len(self.model.history.ids) // 200:
+        if backlog and len(self._added) < (len(self.model.history.ids) + len(self.model.unfiled.ids)) // 200:
             return
         if self._added or self._removed:
             gone = set(self._removed)
@@ -236,7 +270,7 @@ class FilingService:
 
     def _with_store(self, model: FolderModel, limit: int | None = None) -> tuple[FolderModel, bool]:
         """The model brought in line with the store, as after a crash, and whether `limit` has left it behind."""
-        stored, learned = self.store.filing_ids(), model.history.filing_ids()
+        stored, learned = self.store.filing_ids(), model.filing_ids()
         if gone := learned[~np.isin(learned, stored)].tolist():
             model = model.forget(gone)
         missing = stored[~np.isin(stored, learned)]

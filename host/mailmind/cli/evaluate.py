@@ -1,5 +1,7 @@
 """mailmind evaluate"""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -9,6 +11,7 @@ from mailmind.cli.options import AsJson, Mailbox, Me
 from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
 from mailmind.errors import Code, MailMindError
+from mailmind.evaluation import arrivals
 from mailmind.folders.network.design import NAME_HELP
 
 _MODELS = f"default, sender, or an address network: {NAME_HELP}, +alone (without the ranker)"
@@ -36,13 +39,15 @@ def evaluate(
             f"{path} has {len(filed)} filed messages, and the first {evaluation.WARM_UP} are only learned. "
             "Name a larger mailbox.",
         )
-    score = evaluation.Score([])
-    with progress_bar("Replaying") as advance:
-        for outcome in evaluation.replay_in_stretches(model, me or (), filed, step):
-            score.outcomes.append(outcome)
-            advance(1 / (len(filed) - evaluation.WARM_UP))
+    kept = arrivals.dealt_with(training.find_mail(path))
+    has_unfiled = len(kept) > len(filed) and model != "sender"
+    method = partial(evaluation.method_named, model, me or ())
+    score = on_all = _replay("Replaying filed mail", partial(method, order_only=has_unfiled), filed, step)
+    if has_unfiled:
+        on_all = _replay("Replaying all mail", method, kept, step, arrivals.first_asked(kept))
     rule = evaluation.Score(list(evaluation.replay(evaluation.SenderRule(), filed, step)))
-    bands, confusions = score.calibration(), score.confusions(5)
+    bands, confusions = on_all.calibration(), score.confusions(5)
+    figures = arrivals.Arrivals.of(on_all.outcomes) if bands else None
     if as_json:
         say_json(
             {
@@ -50,18 +55,43 @@ def evaluate(
                 "top1": score.top(1),
                 "top3": score.top(3),
                 "sender_rule": {"top1": rule.top(1), "top3": rule.top(3)},
+                "arrivals": figures,
                 "calibration": [band._asdict() for band in bands],
                 "confusions": [confusion._asdict() for confusion in confusions],
             }
         )
         return
-    say(f"Messages scored: {len(score.outcomes):,}, {step} at a time.\n")
+    if figures:
+        _say_arrivals(figures, bands)
+    say(f"Filed messages scored: {len(score.outcomes):,}, {step} at a time.\n")
     scores = (("MailMind" if model == "default" else model, score), ("Where this sender last went", rule))
     say_table([("", "First", "In top 3"), *((name, f"{s.top(1):.1%}", f"{s.top(3):.1%}") for name, s in scores)])
-    if bands:
-        say()
-        rows = ((f"{b.low:.0%} to {b.high:.0%}", f"{b.share:.1%}", f"{b.claimed:.1%}", f"{b.right:.1%}") for b in bands)
-        say_table([("Confidence", "Of mail", "Claimed", "Right"), *rows])
     if confusions:
         say()
         say_table([("Filed in", "Suggested", "Times"), *((c.folder, c.suggested, str(c.times)) for c in confusions)])
+
+
+def _replay(
+    title: str,
+    make_method: Callable[[], evaluation.Method],
+    mail: evaluation.Timeline,
+    step: int,
+    first: int = evaluation.WARM_UP,
+) -> evaluation.Score:
+    score = evaluation.Score([])
+    with progress_bar(title) as advance:
+        for outcome in evaluation.replay_in_stretches(make_method, mail, step, first):
+            score.outcomes.append(outcome)
+            advance(1 / (len(mail) - first))
+    return score
+
+
+def _say_arrivals(figures: arrivals.Arrivals, bands: list[evaluation.Band]) -> None:
+    say(f"Messages that arrived and were kept: {figures.asked:,}. Filed: {figures.filed:,}.\n")
+    levels = (("From 70%", figures.right70, figures.reach70), ("From 90%", figures.right90, figures.reach90))
+    claims = ((name, "–" if right is None else f"{right:.1%}", f"{reach:.1%}") for name, right, reach in levels)
+    say_table([("Confidence", "Right", "Reaches of filed mail"), *claims])
+    say()
+    rows = ((f"{b.low:.0%} to {b.high:.0%}", f"{b.share:.1%}", f"{b.claimed:.1%}", f"{b.right:.1%}") for b in bands)
+    say_table([("Confidence", "Of all mail", "Claimed", "Right"), *rows])
+    say()

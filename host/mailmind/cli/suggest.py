@@ -33,7 +33,8 @@ def suggest(
         if not assistant.filing.destinations.folders:
             warn(_UNTRAINED)
         for file, message in _messages(files):
-            result: dict[str, object] = {"file": str(file), "folders": [], "sender": [], "recipient": []}
+            result: dict[str, object] = {"file": str(file), "folders": [], "usually": None}
+            result |= {"sender": [], "recipient": []}
             if isinstance(message, str):
                 failed = True
                 warn(message)
@@ -42,10 +43,11 @@ def suggest(
                 features = features_of(message)
                 ranking = assistant.filing.score(features).explained(message, limit)
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
+                result["usually"] = ranking.usually
                 sides = assistant.people.sides(features, max(limit, 3))
                 result["sender"], result["recipient"] = map(_describe_side, sides)
                 if not as_json:
-                    note = " (no good guess)" if ranking.unsure else ""
+                    note = f" (usually {ranking.usually})" if ranking.usually else " (no good guess)" * ranking.unsure
                     say_suggestions(f"{file}: {message.subject}{note}", ranking.suggestions)
                     say(f"  {_both_sides(sides)}")
             if as_json:

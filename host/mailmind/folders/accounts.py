@@ -8,7 +8,8 @@ from mailmind.arrays import Floats
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.folder import Folder
 from mailmind.folders.history import FORGOTTEN, History
-from mailmind.mail.features import Kind, term
+from mailmind.mail.address import without_tag
+from mailmind.mail.features import Features, Kind, term
 
 # Both are guesses: no corpus has several accounts. The penalty divides the odds by about 1,000.
 _PENALTY = 7.0
@@ -33,3 +34,10 @@ def account_penalties(
     habit = np.array([min(filed[folder.account] / _FILINGS_THAT_MAKE_A_HABIT, 1) for folder in candidates])
     penalties: Floats = _PENALTY * (habit.max() - habit)
     return penalties
+
+
+def account_of(features: Features, destinations: Destinations) -> str | None:
+    """Where a message that is replayed first arrived, as far as its addresses tell."""
+    involved = {without_tag(address) for address in (features.sender, *features.recipients)}
+    own = destinations.own_addresses.items()
+    return next((account for account, addresses in own if not involved.isdisjoint(addresses)), None)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints, count_smaller
+from mailmind.arrays import Flags, Ints, count_smaller
 from mailmind.folders.index import Index
 from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind
 
@@ -21,6 +21,8 @@ class Filing(NamedTuple):
     id: int
     folder: int
     features: Features
+    is_filed: bool = True
+    """False in an Inbox or in Archives."""
 
 
 class Timeline(NamedTuple):
@@ -47,6 +49,7 @@ class History:
     bag_sizes: Ints = field(default_factory=lambda: np.zeros((len(BAG_KINDS), 0), np.uint16))
     senders: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
     topics: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
+    references: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
     by_date: Ints = field(default_factory=_no_rows)
     """Row numbers."""
     index: Index = field(default_factory=Index)
@@ -73,15 +76,16 @@ class History:
             bag_sizes=np.hstack([self.bag_sizes, sizes[: len(BAG_KINDS)].astype(np.uint16)]),
             senders=np.append(self.senders, only(Kind.SENDER)),
             topics=np.append(self.topics, only(Kind.TOPIC)),
+            references=np.append(self.references, np.array([f.features.reference for f in filings], np.uint32)),
             # The old rows are in order already, which makes a stable sort linear.
             by_date=rows[np.argsort(dates[rows], kind="stable")],
             index=self.index.add(len(self.ids), terms),
         )
 
     def forget(self, filing_ids: Sequence[int]) -> "History":
-        if not filing_ids:
+        if not filing_ids or not (gone := np.isin(self.ids, filing_ids)).any():
             return self
-        return replace(self, folders=np.where(np.isin(self.ids, filing_ids), FORGOTTEN, self.folders))
+        return replace(self, folders=np.where(gone, FORGOTTEN, self.folders))
 
     @property
     def has_traces(self) -> bool:
@@ -100,9 +104,20 @@ class History:
             bag_sizes=self.bag_sizes[:, kept],
             senders=self.senders[kept],
             topics=self.topics[kept],
+            references=self.references[kept],
             by_date=new_rows[self.timeline.rows],
             index=self.index.renumbered(new_rows),
         )
+
+    def are_copies_of(self, features: Features, rows: Ints) -> Flags:
+        """By date, sender and subject. A stand-in has no subject."""
+        kinds = features.terms >> HASH_BITS
+        sender, topic = (features.terms[kinds == kind].max(initial=0) for kind in (Kind.SENDER, Kind.TOPIC))
+        same = self.dates[rows] == (features.date or 0)
+        topics = self.topics[rows[same]]
+        same[same] = (self.senders[rows[same]] == sender) & ((topics == topic) | (topics == 0) | (topic == 0))
+        copies: Flags = same
+        return copies
 
     def filing_ids(self) -> Ints:
         """Oldest first."""

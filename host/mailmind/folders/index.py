@@ -78,12 +78,7 @@ class Index:
 
     def search(self, terms: Terms, budget: int) -> Hits:
         """Hits for as many terms as fit in `budget` postings, rarest first."""
-        starts = np.zeros((len(self.segments), len(terms)), int)
-        lengths = np.zeros_like(starts)
-        for number, segment in enumerate(self.segments):
-            at = segment.terms[:-1].searchsorted(terms)
-            starts[number] = segment.bounds.take(at)
-            lengths[number] = (segment.bounds.take(at + 1) - starts[number]) * (segment.terms.take(at) == terms)
+        starts, lengths = self._locate(terms)
         totals = lengths.sum(axis=0)
         rarest_first = np.argsort(totals, kind="stable")
         lengths[:, rarest_first[np.cumsum(totals[rarest_first]) > budget]] = 0
@@ -94,6 +89,21 @@ class Index:
         ]
         numbers = np.repeat(np.tile(np.arange(len(terms)), len(self.segments)), lengths.ravel())
         return Hits(numbers, np.concatenate([np.zeros(0, int), *rows]))
+
+    def postings(self, terms: Terms) -> Ints:
+        """How many rows hold each term, forgotten ones too."""
+        counts: Ints = self._locate(terms)[1].sum(axis=0)
+        return counts
+
+    def _locate(self, terms: Terms) -> tuple[Ints, Ints]:
+        """Where each term's offsets start, and how many they are. Both have a row for each segment."""
+        starts = np.zeros((len(self.segments), len(terms)), int)
+        lengths = np.zeros_like(starts)
+        for number, segment in enumerate(self.segments):
+            at = segment.terms[:-1].searchsorted(terms)
+            starts[number] = segment.bounds.take(at)
+            lengths[number] = (segment.bounds.take(at + 1) - starts[number]) * (segment.terms.take(at) == terms)
+        return starts, lengths
 
 
 def _postings(parts: Sequence[tuple[Ints, Ints]]) -> Ints:

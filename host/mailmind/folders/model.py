@@ -8,18 +8,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from mailmind.arrays import Flags, Floats
+import numpy as np
+
+from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.gather import Evidence, gather_evidence
 from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.history import Filing, History
 from mailmind.folders.index import Index, Segment
+from mailmind.folders.linear import LinearModel, Texts, Voters
 from mailmind.folders.network.address_network import AddressNetwork, Example
 from mailmind.folders.network.design import Design
 from mailmind.folders.network.encoding import Encoding
 from mailmind.folders.network.graph import Graph
 from mailmind.folders.network.id_table import IdTable
-from mailmind.folders.ranker import Ranker
+from mailmind.folders.ranker import Networks, Ranker
 from mailmind.mail.features import Features
 
 REFIT_FILINGS = 3000
@@ -32,8 +35,15 @@ _FRESH_STEPS = 4
 
 @dataclass(frozen=True)
 class FolderModel:
-    ranker: Ranker
+    shipped: Networks
+    adapted: Networks
+    """To this user, at the last refit."""
+    trust: float = 0.0
+    """The share that is followed of what the adapted judge adds to the shipped one's score."""
     history: History = field(default_factory=History)
+    unfiled: History = field(default_factory=History)
+    """The mail in the Inbox and in Archives. It has no say in the order of the folders."""
+    linear: LinearModel = field(default_factory=LinearModel)
     fitted_network: AddressNetwork = field(default_factory=lambda: AddressNetwork.untrained(Design()))
     rehearsal: dict[int, Example] = field(default_factory=dict)
     """Some of what the network was fitted on, by filing id, so that fresh examples do not drown it."""
@@ -41,24 +51,36 @@ class FolderModel:
     """The latest filings since the network was fitted."""
     changes: int = 0
     """Filings learned or forgotten since the last refit."""
+    newly_unfiled: int = 0
+    """Unfiled messages learned since then."""
+
+    @classmethod
+    def new(cls, shipped: Networks) -> "FolderModel":
+        return cls(shipped, shipped)
 
     def learn(self, filings: Sequence[Filing], me: frozenset[str]) -> "FolderModel":
-        fresh = self.fresh | _examples(filings[-_FRESH_EXAMPLES:], me)
+        filed = [filing for filing in filings if filing.is_filed]
+        fresh = self.fresh | _examples(filed[-_FRESH_EXAMPLES:], me)
         return replace(
             self,
-            history=self.history.learn(filings),
+            history=self.history.learn(filed),
+            unfiled=self.unfiled.learn([filing for filing in filings if not filing.is_filed]),
+            linear=self.linear.learn(filed),
             fresh=dict(list(fresh.items())[-_FRESH_EXAMPLES:]),
-            changes=self.changes + len(filings),
+            changes=self.changes + len(filed),
+            newly_unfiled=self.newly_unfiled + len(filings) - len(filed),
         )
 
     def forget(self, filing_ids: Sequence[int]) -> "FolderModel":
-        gone = set(filing_ids)
+        gone, history = set(filing_ids), self.history.forget(filing_ids)
         return replace(
             self,
-            history=self.history.forget(filing_ids),
+            history=history,
+            unfiled=self.unfiled.forget(filing_ids),
+            linear=self.linear.forget(filing_ids),
             rehearsal={id_: example for id_, example in self.rehearsal.items() if id_ not in gone},
             fresh={id_: example for id_, example in self.fresh.items() if id_ not in gone},
-            changes=self.changes + len(gone),
+            changes=self.changes + int(np.count_nonzero(history.folders != self.history.folders)),
         )
 
     @cached_property
@@ -68,19 +90,24 @@ class FolderModel:
             return self.fitted_network
         return self.fitted_network.trained([*self.rehearsal.values(), *self.fresh.values()], _FRESH_STEPS)
 
+    def filing_ids(self) -> Ints:
+        """Of all that it has learned, filed or not."""
+        return np.append(self.history.filing_ids(), self.unfiled.filing_ids())
+
     def network_outputs(self, features: Features, destinations: Destinations) -> Floats:
         return self.network.predict(correspondent(features, destinations.me), len(destinations.exists))
 
     def evidence(self, features: Features, destinations: Destinations, allowed: Flags) -> Evidence:
-        outputs = self.network_outputs(features, destinations)
-        return gather_evidence(self.history, features, allowed, destinations, outputs)
+        network = self.network_outputs(features, destinations)
+        linear = self.linear.predict(features, allowed & (self.history.folder_sizes(len(allowed)) > 0))
+        return gather_evidence(self.history, features, allowed, destinations, network, linear)
 
-    def with_network_fitted(self, filings: Sequence[Filing], me: frozenset[str], design: Design) -> "FolderModel":
-        """`filings` come oldest first."""
+    def fitted(self, filings: Sequence[Filing], me: frozenset[str], design: Design) -> "FolderModel":
+        """With the address network and the linear model fitted afresh. `filings` come oldest first."""
         examples = _examples(filings[-REFIT_FILINGS:], me)
         network = AddressNetwork.untrained(design).fitted(list(examples.values()))
         rehearsal = dict(list(examples.items())[-_REHEARSED_EXAMPLES:])
-        return replace(self, fitted_network=network, rehearsal=rehearsal, fresh={})
+        return replace(self, fitted_network=network, rehearsal=rehearsal, fresh={}, linear=LinearModel.fit(filings))
 
 
 MODEL_PARTS = (
@@ -95,6 +122,10 @@ MODEL_PARTS = (
     IdTable,
     Graph,
     Example,
+    LinearModel,
+    Voters,
+    Texts,
+    Networks,
 )
 
 

@@ -2,75 +2,142 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mailmind.arrays import Flags
+from mailmind.folders.accounts import account_of
+from mailmind.folders.chance.backlog import dealt_with_until
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.gather import Evidence
-from mailmind.folders.history import Filing
+from mailmind.folders.history import Filing, History
+from mailmind.folders.linear import LinearModel
 from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
-from mailmind.folders.ranker import Lesson, Ranker
+from mailmind.folders.ranker import Lesson, Networks, Ranker
+from mailmind.folders.suggestions import Scored
 
 LARGE = 4000
 """From this many filings, refits are rarer and shorter."""
+
+JUDGED = 300
+"""The judge practises on this many of the newest messages that the user has dealt with, filed or not."""
 
 _PRACTICE_FILINGS = 500
 # In a large mailbox each takes twice as long.
 _PRACTICE_FILINGS_WHEN_LARGE = 300
 _PRACTICE_STEP = 10
-_WARM_UP = 40
-_LONGEST_WAIT = 2500
-# Adapting is worth about a point of top-1. A longer or faster course adds nothing.
-_STEPS, _RATE, _PULL_TO_SHIPPED = 150, 0.001, 30
+_WARM_UP = 20
+_LONGEST_WAIT, _FEWEST_UNFILED = 2500, 30
+# So much of what the ranker learned from mail that is now too old to be replayed is kept. It is worth half a point.
+_RANKER_MEMORY = 0.7
+# A replay cannot see deleted mail. Where it sees little unfiled mail either, it may be that much was deleted.
+_LEAST_TRUST, _UNFILED_SHARE_FOR_FULL_TRUST = 0.15, 0.25
+
+
+class _Course(NamedTuple):
+    pull: float
+    """Back to where the network started, counted in lessons."""
+    half_life: float = np.inf
+    steps: int = 200
+    rate: float = 0.002
+
+    def adapted(self, network: Ranker, lessons: Sequence[Lesson]) -> Ranker:
+        if not lessons:
+            return network
+        return network.trained(lessons, self.steps, self.rate, self.pull / len(lessons), network, self.half_life)
+
+
+# Adapting the ranker is worth one to three points of top-1. A longer or faster course adds nothing.
+_RANKER_COURSE = _Course(pull=60)
+# Whether someone files at all changes sooner than where.
+_JUDGE_COURSE = _Course(pull=3, half_life=150)
 
 
 def needs_refit(model: FolderModel) -> bool:
-    size = len(model.history.timeline.rows)
-    # A small mailbox's habits are still taking shape. A large one's change slowly, and its refit takes longer.
-    return model.changes > min(size // 5, 300 if size < LARGE else _LONGEST_WAIT)
+    def is_much(changes: int, history: History) -> bool:
+        size = len(history.timeline.rows)
+        # A small mailbox's habits are still taking shape. A large one's change slowly, and its refit takes longer.
+        return changes > min(size // 5, 300 if size < LARGE else _LONGEST_WAIT)
+
+    # Each new message is unfiled for a while, so a small Inbox must not bring on a refit every few messages.
+    has_left_much = model.newly_unfiled > _FEWEST_UNFILED and is_much(model.newly_unfiled, model.unfiled)
+    return is_much(model.changes, model.history) or has_left_much
 
 
 def refit(
-    model: FolderModel, newest: Sequence[Filing], destinations: Destinations, shipped: Ranker, design: Design
+    model: FolderModel, filed: Sequence[Filing], passed: Sequence[Filing], destinations: Destinations, design: Design
 ) -> FolderModel:
-    """Fit the address network afresh, and adapt the shipped ranker. `newest` come oldest first."""
-    ranker = shipped
+    """Fit the address network and the linear model afresh, and adapt the ranker and the judge to the user.
+
+    `filed` and `passed` are the newest mail that was filed and that was passed over, each oldest first.
+    """
     count = _PRACTICE_FILINGS if len(model.history.timeline.rows) < LARGE else _PRACTICE_FILINGS_WHEN_LARGE
-    if lessons := [lesson(*asked) for asked in replay_newest(model, newest, count, destinations, design)]:
-        ranker = shipped.trained(lessons, _STEPS, _RATE, _PULL_TO_SHIPPED / len(lessons), toward=shipped)
-    return replace(model.with_network_fitted(newest, destinations.me, design), ranker=ranker, changes=0)
+    judged = {filing.id for filing in in_date_order(filed, passed)[-JUDGED:]}
+    passed = [filing for filing in passed if filing.id in judged]
+    for_ranker, for_judge, unfiled = [], [], 0
+    for filing, scored in replay_newest(model, filed, passed, count, destinations, design):
+        if filing.is_filed:
+            for_ranker.append(ranker_lesson(filing, scored.evidence))
+        if filing.id in judged:
+            for_judge.append(judge_lesson(filing, scored))
+            unfiled += not filing.is_filed
+    ranker, judge = model.shipped.ranker, model.shipped.judge
+    if len(filed) > count + _WARM_UP:
+        ranker = ranker.moved_toward(model.adapted.ranker, _RANKER_MEMORY)
+    adapted = Networks(_RANKER_COURSE.adapted(ranker, for_ranker), _JUDGE_COURSE.adapted(judge, for_judge))
+    trust = min(_LEAST_TRUST + unfiled / max(len(for_judge), 1) / _UNFILED_SHARE_FOR_FULL_TRUST, 1)
+    fitted = model.fitted(filed, destinations.me, design)
+    return replace(fitted, adapted=adapted, trust=trust, changes=0, newly_unfiled=0)
 
 
-def lesson(filing: Filing, evidence: Evidence) -> Lesson:
+def ranker_lesson(filing: Filing, evidence: Evidence) -> Lesson:
     right = np.flatnonzero(evidence.folders == filing.folder)
     return Lesson(evidence.inputs, int(right[0]) if len(right) else None)
 
 
+def judge_lesson(filing: Filing, scored: Scored) -> Lesson:
+    return Lesson(scored.judge_inputs, 0 if scored.first_folder == filing.folder else None)
+
+
+def in_date_order(filed: Sequence[Filing], passed: Sequence[Filing]) -> list[Filing]:
+    return sorted([*filed, *passed], key=lambda filing: filing.features.date or 0)
+
+
 def replay_newest(
-    model: FolderModel, newest: Sequence[Filing], count: int, destinations: Destinations, design: Design
-) -> Iterator[tuple[Filing, Evidence]]:
-    """Takes the model back to before the last `count` filings, and replays those."""
-    first = max(len(newest) - count, _WARM_UP)
-    if asked := newest[first:]:
-        past = model.forget([filing.id for filing in asked])
-        past = past.with_network_fitted(newest[:first], destinations.me, design)
-        yield from replay(past, asked, destinations, _PRACTICE_STEP)
-
-
-def replay(
     model: FolderModel,
-    filings: Sequence[Filing],
+    filed: Sequence[Filing],
+    passed: Sequence[Filing],
+    count: int,
     destinations: Destinations,
-    step: int,
-    empty: Flags | None = None,
-) -> Iterator[tuple[Filing, Evidence]]:
-    """Ask about `step` filings, then learn them. Only folders that hold mail by then, or `empty`, exist."""
-    for start in range(0, len(filings), step):
-        allowed = destinations.other_than(None)
-        used = model.history.folder_sizes(len(allowed)) > 0
-        allowed &= used if empty is None else used | empty
-        for filing in filings[start : start + step]:
-            yield filing, model.evidence(filing.features, destinations, allowed)
-        model = model.learn(filings[start : start + step], destinations.me)
+    design: Design,
+) -> Iterator[tuple[Filing, Scored]]:
+    """Takes the model back to before the last `count` filings, and replays those and what was passed over since."""
+    first = max(len(filed) - count, _WARM_UP)
+    if len(filed) < first:
+        return
+    since = filed[first - 1].features.date or 0
+    asked = in_date_order(filed[first:], [filing for filing in passed if (filing.features.date or 0) > since])
+    # The adapted networks have seen the answers.
+    past = replace(model, adapted=model.shipped).forget([filing.id for filing in asked])
+    past, known = past.fitted(filed[:first], destinations.me, design), list(filed[:first])
+    until = cache(partial(dealt_with_until, model.history))
+    for start in range(0, len(asked), _PRACTICE_STEP):
+        arriving = asked[start : start + _PRACTICE_STEP]
+        allowed = folders_in_use(past, destinations)
+        for filing in arriving if allowed.any() else ():
+            scored = Scored(past, destinations, filing.features, allowed, account_of(filing.features, destinations))
+            is_decided = filing.is_filed or filing.folder in destinations.archives
+            if is_decided or (filing.features.date or 0) < until(scored.first_folder):
+                yield filing, scored
+        past = past.learn(arriving, destinations.me)
+        known += [filing for filing in arriving if filing.is_filed]
+        if past.linear.is_outgrown:
+            past = replace(past, linear=LinearModel.fit(known))
+
+
+def folders_in_use(model: FolderModel, destinations: Destinations) -> Flags:
+    """In a replay, a folder does not exist before its first message."""
+    return destinations.exists & (model.history.folder_sizes(len(destinations.exists)) > 0)

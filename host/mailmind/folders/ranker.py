@@ -55,14 +55,33 @@ class Ranker:
         """They sum to less than 1: the rest is the chance that the message belongs somewhere new."""
         return self._softmax(scores.astype(float), np.array([len(scores)]))[0]
 
+    def log_odds(self, inputs: Floats) -> float:
+        """That the one candidate is right."""
+        return float(self.scores(inputs)[0] - self.weights[-1][0])
+
+    def moved_toward(self, other: "Ranker", share: float) -> "Ranker":
+        pairs = zip(self.weights, other.weights, strict=True)
+        return replace(self, weights=[own + np.float32(share) * (its - own) for own, its in pairs])
+
     def trained(
-        self, lessons: Sequence[Lesson], steps: int, rate: float, decay: float, toward: "Ranker | None" = None
+        self,
+        lessons: Sequence[Lesson],
+        steps: int,
+        rate: float,
+        decay: float,
+        toward: "Ranker | None" = None,
+        half_life: float = np.inf,
     ) -> "Ranker":
-        """A copy fitted to the lessons. `decay` pulls its weights toward another ranker's, or to zero."""
+        """A copy fitted to the lessons. `decay` pulls its weights toward another ranker's, or to zero.
+
+        A lesson counts for half if `half_life` others follow it.
+        """
         ranker = replace(self, weights=[array.copy() for array in self.weights])
         anchors = toward.weights if toward else [np.zeros_like(array) for array in self.weights]
         optimizer = Adam(ranker.weights)
-        for step, batch in enumerate(np.random.default_rng(0).integers(len(lessons), size=(steps, _BATCH))):
+        recency = np.exp2(-np.arange(len(lessons))[::-1] / half_life)
+        batches = np.random.default_rng(0).choice(len(lessons), (steps, _BATCH), p=recency / recency.sum())
+        for step, batch in enumerate(batches):
             gradients = ranker.gradients([lessons[number] for number in batch])
             for gradient, array, anchor in zip(gradients[:-1], ranker.weights, anchors, strict=False):
                 gradient += decay * (array - anchor)
@@ -101,3 +120,11 @@ class Ranker:
         odds, none = np.exp(scores - highest.repeat(sizes)), np.exp(self.weights[-1] - highest)
         totals = np.add.reduceat(odds, starts) + none
         return odds / totals.repeat(sizes), none / totals
+
+
+@dataclass(frozen=True)
+class Networks:
+    ranker: Ranker
+    """If the message is filed, where?"""
+    judge: Ranker
+    """Would the user file it there? It has one candidate, the ranker's first."""

@@ -1,7 +1,9 @@
 """Says why a folder was suggested, by finding the evidence whose removal costs its score the most."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from importlib.resources import files
 from itertools import islice
 
 import numpy as np
@@ -13,9 +15,10 @@ from mailmind.folders.evidence.source import Source
 from mailmind.folders.folder import Folder
 from mailmind.folders.ranker import Ranker
 from mailmind.mail.address import organization, without_tag
-from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Features, Kind, spell_terms
+from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Kind, spell_terms, term
 from mailmind.mail.message import Message
-from mailmind.mail.words import find_words
+from mailmind.mail.references import find_numbers, leading_reference
+from mailmind.mail.words import find_words, fold
 from mailmind.wording import text
 
 # Sources that tell the same story stand in for each other, so they are removed together.
@@ -29,7 +32,16 @@ _THEMES = {
         Source.ADDRESS_WORDS,
         Source.NETWORK,
     ),
-    "text": (Source.SUBJECT_WORDS, Source.BODY_WORDS, Source.OPENING, Source.NUMBERS, Source.NEIGHBOURS),
+    "text": (
+        Source.SUBJECT_WORDS,
+        Source.BODY_WORDS,
+        Source.OPENING,
+        Source.NUMBERS,
+        Source.REFERENCE,
+        Source.NEIGHBOURS,
+        Source.LINEAR,
+        Source.RELATIVES,
+    ),
     "name": (Source.NAME,),
     "activity": (Source.ACTIVITY, Source.NOVELTY),
 }
@@ -39,17 +51,11 @@ _TELLING_WORD = 0.1
 
 class Reasons:
     def __init__(
-        self,
-        message: Message,
-        features: Features,
-        evidence: Evidence,
-        folders: Sequence[Folder],
-        ranker: Ranker,
-        me: frozenset[str],
+        self, message: Message, evidence: Evidence, folders: Sequence[Folder], ranker: Ranker, me: frozenset[str]
     ) -> None:
         self._message, self._evidence, self._ranker = message, evidence, ranker
         self._folders = folders
-        self._other = correspondent(features, me)
+        self._other = correspondent(evidence.query.features, me)
         self._masks = _theme_masks(evidence.names)
         # The weakest candidate's value stands for "no evidence". Values that all share stay as they are.
         self._nothing = evidence.inputs.min(axis=0)
@@ -66,7 +72,7 @@ class Reasons:
             "name": self._name,
             "activity": self._activity,
         }
-        lines = (phrasings[theme](row) for theme in sorted(gains, key=lambda theme: -gains[theme]))
+        lines = (phrasings[theme](row) for theme in sorted(gains, key=lambda theme: -round(gains[theme], 3)))
         return next((line for line in lines if line), text("reasonNothing")), gains
 
     def _conversation(self, row: int) -> str:
@@ -100,19 +106,27 @@ class Reasons:
         return text("reasonSomeOne" if count == 1 else "reasonSome", phrase, total, count)
 
     def _text(self, row: int) -> str:
+        if self._evidence.value(row, Source.REFERENCE, "same"):
+            return text("reasonWords", _quoted([self._spellings[self._evidence.query.features.reference]]))
         words = self._words(row, (Kind.SUBJECT_WORD, Kind.BODY_WORD, Kind.NUMBER))
         return words and text("reasonWords", words)
 
     def _name(self, row: int) -> str:
-        if not self._evidence.inputs[row, self._masks[list(_THEMES).index("name")]].any():
-            return ""
-        name = find_words([self._folders[row].path.rpartition("/")[2]])
+        own_name = self._folders[row].path.rpartition("/")[2]
+        if reference := leading_reference(find_numbers(own_name), []):
+            # A part of another reference, such as its year, is no match.
+            written = self._spellings.get(term(Kind.NUMBER, reference))
+            if written:
+                return text("reasonName", _quoted([written]))
+            own_name = re.sub(r"\S*\d\S*", "", own_name)
+        name = find_words([own_name])
         stems = (name.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
         whole = [(name.hashes & HASH_MASK | kind << HASH_BITS).tolist() for kind in WORD_KINDS]
         spellings = (
             next(filter(None, map(self._spellings.get, terms)), "") for terms in zip(*whole, stems, strict=True)
         )
-        words = _quoted(word for word in dict.fromkeys(spellings) if len(word.encode()) > 2 or word.isdigit())
+        telling = (word for word in dict.fromkeys(spellings) if word not in _everyday_words())
+        words = _quoted(word for word in telling if len(word.encode()) > 2 or word.isdigit())
         return words and text("reasonName", words)
 
     def _activity(self, row: int) -> str:
@@ -125,14 +139,18 @@ class Reasons:
         terms = self._evidence.terms
         support = self._evidence.term_support(int(self._evidence.folders[row]))
         found = zip(terms[support > _TELLING_WORD].tolist(), support[support > _TELLING_WORD].tolist(), strict=True)
-        telling = {self._spellings[term]: its for term, its in found if term >> HASH_BITS in kinds}
+        telling = {self._spellings[one]: its for one, its in found if one >> HASH_BITS in kinds}
         spellings = sorted(filter(self._persuades, telling), key=lambda word: -telling[word])[: 2 * _QUOTED_WORDS]
-        # "345/26" says all that "345" does.
-        whole = [word for word in spellings if not any(word != other and word in other for other in spellings)]
+        # "345/26" says all that "345" does, and a part of another reference says nothing.
+        numbers = [fold(spelled) for one, spelled in self._spellings.items() if one >> HASH_BITS == Kind.NUMBER]
+        wholes = [*spellings, *numbers]
+        whole = [word for word in spellings if not any(word != other and word in other for other in wholes)]
         return _quoted(whole)
 
     def _persuades(self, word: str) -> bool:
         """In a small mailbox "can" may point as clearly as "skylight" or "VAT", but it convinces nobody."""
+        if word in _everyday_words():
+            return False
         # Two Chinese characters take six bytes, and say as much as a long word.
         if len(word) > 3 or len(word.encode()) > 5:
             return True
@@ -141,6 +159,12 @@ class Reasons:
     @cached_property
     def _spellings(self) -> dict[int, str]:
         return spell_terms(self._message)
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    lines = (files("mailmind.folders") / "everyday_words.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 @cache

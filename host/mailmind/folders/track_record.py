@@ -1,37 +1,50 @@
-"""How the suggestions would have done on the user's own recent mail."""
+"""How the suggestions would have done on the user's own recent mail, and when that is good enough to move it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mailmind.arrays import logistic
+from mailmind.folders.chance.calibration import Claim
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.source import Source
 from mailmind.folders.history import Filing
 from mailmind.folders.model import FolderModel
 from mailmind.folders.practice import replay_newest
-from mailmind.folders.ranker import Ranker
-from mailmind.folders.suggestions import confidences
+from mailmind.mail.features import HASH_BITS, Features, Kind
 
 REPLAYED = 2000
-REQUIRED = 0.98
-SMALLEST_SAMPLE = 20
-# A short run of luck at a low confidence proves little.
-_LOWEST_THRESHOLD = 0.8
+"""At most this many filings are replayed, and this many messages that were passed over."""
+
+NAMED_FROM = 0.7
+"""From this probability, the button names the folder."""
+
+MOVED_FROM = 0.9
+"""Whatever the record says, nothing is moved unasked that would be shown with a lower probability."""
+
+# A folder's record must be this good, and so long that a worse folder would show it by luck one time in twenty.
+_REQUIRED, _REQUIRED_AT_WORST, _DEVIATIONS = 0.98, 0.92, 1.645
+# The cautious score is low where a sender also writes mail that is left. Below this, it says that a move is wrong.
+_LOWEST_THRESHOLD = 0.5
 _PERIODS, _SMALLEST_PERIOD = 12, 20
 
 
 class Trial(NamedTuple):
     date: int
-    folder: int
+    folder: int | None
+    """None if the message was left, archived or deleted."""
     suggested: int
     probability: float
-    by_sender: int
+    is_familiar: bool
+    by_sender: int | None
     """Where the sender's mail last went."""
 
 
 @dataclass(frozen=True)
 class Period:
+    """Of filed mail."""
+
     until: int
     messages: int
     right: float
@@ -39,8 +52,17 @@ class Period:
 
 
 @dataclass(frozen=True)
+class Arrivals:
+    """How many messages came, filed or not, for how many a folder was named, and how many of those went there."""
+
+    messages: int
+    named: int
+    right: int
+
+
+@dataclass(frozen=True)
 class Threshold:
-    """Of `sample` first suggestions at or above `probability`, this share was `right`."""
+    """Of `sample` messages that would have been moved from `probability` on, this share was `right`."""
 
     probability: float
     sample: int
@@ -48,26 +70,36 @@ class Threshold:
 
 
 def replay_trials(
-    model: FolderModel, newest: Sequence[Filing], destinations: Destinations, shipped: Ranker
+    model: FolderModel, filed: Sequence[Filing], passed: Sequence[Filing], destinations: Destinations
 ) -> list[Trial]:
-    """Scored by the shipped ranker, because the adapted one has seen these answers."""
+    """`filed` and `passed` are the newest mail that was filed and that was passed over, each oldest first."""
+    count = REPLAYED
+    if len(passed) >= REPLAYED:
+        # Filings with no unfiled mail beside them would flatter the record.
+        since = passed[-REPLAYED].features.date or 0
+        count = min(count, sum((filing.features.date or 0) > since for filing in filed))
     trials = []
-    for filing, evidence in replay_newest(model, newest, REPLAYED, destinations, model.fitted_network.design):
-        if len(evidence.folders):
-            chances = confidences(shipped, shipped.scores(evidence.inputs))
-            latest, fresh = (
-                evidence.inputs[:, evidence.names.index(name)]
-                for name in ((Source.SENDER, "latest"), (Source.ACTIVITY, "freshness"))
-            )
-            best, by_sender = evidence.folders[
-                [chances.argmax(), (latest if latest.any() else fresh).argmax()]
-            ].tolist()
-            trials.append(Trial(filing.features.date or 0, filing.folder, best, float(chances.max()), by_sender))
+    for filing, scored in replay_newest(model, filed, passed, count, destinations, model.fitted_network.design):
+        evidence = scored.evidence
+        latest, fresh = (
+            evidence.inputs[:, evidence.names.index(name)]
+            for name in ((Source.SENDER, "latest"), (Source.ACTIVITY, "freshness"))
+        )
+        by_sender = int(evidence.folders[(latest if latest.any() else fresh).argmax()])
+        if scored.claim:
+            went = filing.folder if filing.is_filed else None
+            trials.append(trial_of(scored.claim, filing.features.date or 0, went, by_sender))
     return trials
+
+
+def trial_of(claim: Claim, date: int = 0, went: int | None = None, by_sender: int | None = None) -> Trial:
+    """Its probability is the one score that the record measures and that a move acts on."""
+    return Trial(date, went, claim.folder, float(logistic(claim.cautious)), bool(claim.is_familiar), by_sender)
 
 
 def periods(trials: Sequence[Trial]) -> list[Period]:
     """Of equal size, oldest first."""
+    trials = [trial for trial in trials if trial.folder is not None]
     count = min(_PERIODS, max(len(trials) // _SMALLEST_PERIOD, 1), len(trials))
     parts = (trials[len(trials) * n // count : len(trials) * (n + 1) // count] for n in range(count))
     return [
@@ -81,8 +113,13 @@ def periods(trials: Sequence[Trial]) -> list[Period]:
     ]
 
 
+def arrivals(trials: Sequence[Trial]) -> Arrivals:
+    named = [trial for trial in trials if trial.probability >= NAMED_FROM]
+    return Arrivals(len(trials), len(named), sum(trial.suggested == trial.folder for trial in named))
+
+
 def confusions(trials: Sequence[Trial]) -> Counter[tuple[int, int]]:
-    return Counter((trial.folder, trial.suggested) for trial in trials if trial.folder != trial.suggested)
+    return Counter((t.folder, t.suggested) for t in trials if t.folder is not None and t.folder != t.suggested)
 
 
 def lowest_threshold(outcomes: Iterable[tuple[float, bool]]) -> Threshold | None:
@@ -92,6 +129,17 @@ def lowest_threshold(outcomes: Iterable[tuple[float, bool]]) -> Threshold | None
     for sample, (probability, was_right) in enumerate(surest_first, 1):
         right += was_right
         tied = sample < len(surest_first) and surest_first[sample][0] == probability
-        if was_right and not tied and sample >= SMALLEST_SAMPLE and right >= REQUIRED * sample:
+        if was_right and not tied and right >= _REQUIRED * sample and lower_bound(right, sample) >= _REQUIRED_AT_WORST:
             found = Threshold(probability, sample, right / sample)
     return found
+
+
+def lower_bound(right: int, sample: int) -> float:
+    """The low end of Wilson's interval for the share that is right."""
+    spread: float = _DEVIATIONS * (right * (sample - right) / sample + _DEVIATIONS**2 / 4) ** 0.5
+    return (right + _DEVIATIONS**2 / 2 - spread) / (sample + _DEVIATIONS**2)
+
+
+def kind_of(features: Features) -> list[int]:
+    """Mail is of one kind if it shares any of these terms: the sender, the list or circle of people, the subject."""
+    return [term for term in features.terms.tolist() if term >> HASH_BITS in (Kind.SENDER, Kind.AUDIENCE, Kind.TOPIC)]

@@ -18,6 +18,7 @@ from mailmind.arrays import Flags, Ints, run_starts
 from mailmind.mail.address import organization, without_tag
 from mailmind.mail.letter import Letter
 from mailmind.mail.message import MAX_TEXT, Message
+from mailmind.mail.references import MAX_NUMBERS, Number, find_numbers, leading_reference
 from mailmind.mail.words import Words, find_words, fold, scramble
 
 Terms = NDArray[np.uint32]
@@ -59,7 +60,6 @@ _BODY_CHARACTERS = 3000
 # Counted in words, so that spacing and line ends make no difference.
 _OPENING_WORDS = 36
 _NUMBER_CHARACTERS = 1000
-_MAX_NUMBERS = 20
 
 # The reply and forward prefixes of common mail programs, also after a list's tag, and with a counter (Re[2]:).
 _PREFIXES = re.compile(
@@ -67,8 +67,6 @@ _PREFIXES = re.compile(
     r"(?:(?:re|fwd?|aw|antw|wg|sv|vs|vb|vl|tr|rv|r|i|rif|res|enc|odp|pd|ynt|отв|回复|回覆|答复|转发|轉寄|返信|転送)"
     r" ?(?:\[\d+\]|\(\d+\))? ?: ?)+"
 )
-# As in 4711, 345/26 and 1:26-cv-01234. Dates and prices match too, and their frequency discounts them.
-_NUMBER = re.compile(r"[0-9][0-9a-z/.:-]{2,30}(?<=[0-9])")
 
 
 class Features(NamedTuple):
@@ -83,6 +81,8 @@ class Features(NamedTuple):
     """How often the writer's own text has each subject word and body word of `terms`."""
     cues: Terms
     mentions: tuple[int, ...]
+    reference: int = 0
+    """Among `terms`, the number of the case, ticket or order that the message is about."""
 
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
@@ -108,8 +108,11 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
     owners = words.text_numbers // len(WORD_KINDS)
     letters = [Letter(message) for message in messages]
     values: list[list[str]] = []
+    references = []
     for message, letter in zip(messages, letters, strict=True):
-        values += _whole_values(message, letter)
+        in_subject, in_body = _numbers(message)
+        values += _whole_values(message, letter, in_subject + in_body)
+        references.append(leading_reference(in_subject, in_body))
     numbered_words = owners << 32 | word_terms
     numbered = np.concatenate([numbered_words, *_openings(words, owners), _whole_terms(values)])
     numbered.sort()
@@ -130,8 +133,11 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
             repeats[subject:opening],
             terms[cues:end],
             tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
+            term(Kind.NUMBER, reference) if reference else 0,
         )
-        for message, letter, (start, subject, opening, cues, end) in zip(messages, letters, bounds, strict=True)
+        for message, letter, reference, (start, subject, opening, cues, end) in zip(
+            messages, letters, references, bounds, strict=True
+        )
     ]
 
 
@@ -149,7 +155,7 @@ def spell_terms(message: Message) -> dict[int, str]:
     spelled = words.spelled()
     stems = (words.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
     spellings = dict(zip(terms.tolist() + stems[::-1], spelled + spelled[::-1], strict=True))
-    return spellings | {term(Kind.NUMBER, number): number for number in _numbers(message)}
+    return spellings | {term(Kind.NUMBER, whole): written for whole, written in chain(*_numbers(message))}
 
 
 def count_own_words(message: Message) -> dict[str, int]:
@@ -203,17 +209,19 @@ def _topic(message: Message) -> str:
     return topic if topic.strip(". ") else ""
 
 
-def _numbers(message: Message) -> list[str]:
-    text = fold(" ".join([message.subject, *message.attachments, message.text[:_NUMBER_CHARACTERS]]))
-    return _NUMBER.findall(text)[:_MAX_NUMBERS]
+def _numbers(message: Message) -> tuple[list[Number], list[Number]]:
+    """Those of the subject, and those of attachments' names and the text."""
+    in_subject = find_numbers(message.subject)
+    in_body = find_numbers(", ".join([*message.attachments, message.text[:_NUMBER_CHARACTERS]]))
+    return in_subject, in_body[: MAX_NUMBERS - len(in_subject)]
 
 
-def _whole_values(message: Message, letter: Letter) -> list[list[str]]:
+def _whole_values(message: Message, letter: Letter, numbers: list[Number]) -> list[list[str]]:
     """One list for each kind from NUMBER on."""
     # A sender's tag changes with each notification. A recipient's tag is the user's own sorting.
     sender = without_tag(message.sender)
     return [
-        _numbers(message),
+        [number.whole for number in numbers],
         [sender],
         [organization(sender)],
         [sender, *map(without_tag, message.recipients)],

@@ -10,14 +10,15 @@ from pathlib import Path
 from mailmind.errors import Code, MailMindError
 from mailmind.store.failures import explaining_failures, in_use
 from mailmind.store.lock import Lock
+from mailmind.store.migration import migrate
 from mailmind.store.records import DamagedRecord
 from mailmind.wording import text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # A host that Thunderbird has just let go has six seconds to end.
 _WAIT_SECONDS = 7
 
-_SCHEMA = f"""
+_FORMAT_1 = """
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO notes VALUES ('identity', json_quote(hex(randomblob(16))));
 CREATE TABLE folders (
@@ -40,8 +41,7 @@ CREATE TABLE contacts (address TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE arrivals (key INTEGER PRIMARY KEY, tag TEXT);
 CREATE TABLE moves (
     key INTEGER PRIMARY KEY, name TEXT, source INTEGER NOT NULL, folder INTEGER NOT NULL,
-    time REAL NOT NULL, probability REAL NOT NULL, has_left INTEGER NOT NULL DEFAULT 0);
-PRAGMA user_version = {FORMAT_VERSION}"""
+    time REAL NOT NULL, probability REAL NOT NULL, has_left INTEGER NOT NULL DEFAULT 0)"""
 # Records of about 1 kB would leave a tenth of each default page unused.
 _SETTINGS = (
     "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
@@ -108,12 +108,22 @@ class Database:
             if self._is_damaged(self._directory):
                 self._set_aside(self._directory)
         with self.reading() as connection:
-            is_new = self._format(connection) == 0
-        if is_new:
+            version = self._format(connection)
+        # An older release may be at work in an older store.
+        if version == 1 and self._directory and not self.claim():
+            raise in_use(self._directory)
+        if version < FORMAT_VERSION:
             with self.writing() as connection:
-                # Another process may have come first.
-                for statement in _SCHEMA.split(";\n") if self._format(connection) == 0 else ():
-                    connection.execute(statement)
+                self._upgrade(connection)
+
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        # Asked again, because another process may have come first.
+        version = self._format(connection)
+        for statement in _FORMAT_1.split(";\n") if version == 0 else ():
+            connection.execute(statement)
+        if version < FORMAT_VERSION:
+            migrate(connection)
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _is_damaged(self, directory: Path) -> bool:
         try:

@@ -10,6 +10,7 @@ from mailmind.people.correspondence import correspondents
 from mailmind.store.database import Database
 from mailmind.store.records import unpack_record
 from mailmind.store.sql import LIST, as_list, read_note, write_note
+from mailmind.store.teaching import FILED
 
 
 class Tally(NamedTuple):
@@ -58,8 +59,9 @@ class Exchanges:
 
     def filed_in(self, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
         """The key and path of the folder, for the newest messages from these addresses that the user has filed."""
-        query = """SELECT key, path FROM exchanges CROSS JOIN filings USING (message)
-            JOIN folders ON folders.id = folder WHERE address = ? AND sent = 0 AND teaches ORDER BY date DESC LIMIT ?"""
+        query = f"""SELECT key, path FROM exchanges CROSS JOIN filings USING (message)
+            JOIN folders ON folders.id = folder WHERE address = ? AND sent = 0 AND teaches = {FILED}
+            ORDER BY date DESC LIMIT ?"""
         with self._database.reading() as db:
             return [row for address in addresses for row in db.execute(query, [address, limit])]
 

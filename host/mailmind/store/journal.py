@@ -1,18 +1,14 @@
 """What MailMind has done to messages by itself: which it has seen arrive, tagged and moved."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from mailmind.store.database import Database
 from mailmind.store.sql import LIST, as_list, key_number, read_note, write_note
 
-# A message that has left is a mistake if it is back in the Inbox or filed elsewhere, and not if it was archived.
-_STATE = """CASE WHEN NOT has_left THEN 'moved' WHEN EXISTS (
-    SELECT 1 FROM messages JOIN filings ON message = messages.id JOIN folders ON folders.id = filings.folder
-    WHERE messages.key = moves.key AND role IN ('inbox', 'filing') AND filings.folder != moves.folder
-) THEN 'undone' ELSE 'gone' END"""
+_STATE = "CASE WHEN was_undone THEN 'undone' WHEN has_left THEN 'gone' ELSE 'moved' END"
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ class Journal:
     def note_move(self, key: str, source: int, folder: int, probability: float) -> None:
         with self._database.writing() as db:
             values = (key_number(key), key, source, folder, time.time(), probability)
-            db.execute("INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?, ?, 0)", values)
+            db.execute("INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?, ?, 0, 0)", values)
 
     def drop_move(self, key: str) -> None:
         with self._database.writing() as db:
@@ -64,12 +60,19 @@ class Journal:
         with self._database.reading() as db:
             return [Move(*row) for row in db.execute(query, [limit, offset])]
 
-    def mistakes(self) -> list[tuple[int, float]]:
-        """The folder and probability of each move that the user has undone."""
+    def mistakes(self) -> list[int]:
+        """The folder of each move that the user has undone."""
         with self._database.reading() as db:
-            return db.execute(
-                f"SELECT folder, probability FROM moves WHERE has_left AND {_STATE} = 'undone'"
-            ).fetchall()
+            return [folder for (folder,) in db.execute("SELECT folder FROM moves WHERE was_undone")]
+
+    def stops(self) -> set[tuple[int, int]]:
+        """Each folder, with a term of a kind of mail that is no longer moved there."""
+        with self._database.reading() as db:
+            return set(db.execute("SELECT folder, term FROM stops"))
+
+    def lift_stops(self, folders: Iterable[int]) -> None:
+        with self._database.writing() as db:
+            db.execute(f"DELETE FROM stops WHERE folder IN {LIST}", [as_list(folders)])
 
     def recall(self, name: str) -> Any:
         with self._database.reading() as db:

@@ -70,12 +70,13 @@ def features_of_each(messages: Sequence[Message]) -> list[Features]:
 
 def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
     """Terms are sorted, so the gaps between them have small top bytes, which compress well beside the addresses."""
-    date, sender, recipients, terms, name, addressees, repeats, cues, mentions = features
+    date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference = features
     gaps = np.concatenate([terms, cues], dtype=_TERM)
     gaps[1:] -= gaps[:-1]
     planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
     low = 3 * len(gaps)
-    rest = packer.pack((date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:]))
+    fields = (date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:])
+    rest = packer.pack((*fields, reference) if reference else fields)
     packed: bytes = packer.pack((planes[:low], _compress(rest)))
     return packed
 
@@ -90,9 +91,10 @@ def unpack_record(packed: bytes) -> Features:
     try:
         low, rest = msgpack.unpackb(packed)
         fields = msgpack.unpackb(zlib_ng.decompress(rest, -zlib_ng.MAX_WBITS, 1024), use_list=False)
-        date, sender, recipients, name, addressees, repeats, mentions, count, top = fields
+        date, sender, recipients, name, addressees, repeats, mentions, count, top, *reference = fields
         gaps = np.frombuffer(low + top, np.uint8).reshape(4, -1).T.tobytes()
         terms = np.add.accumulate(np.frombuffer(gaps, _TERM), dtype=np.uint32)
     except (ValueError, TypeError, zlib_ng.error) as error:  # type: ignore[misc]  # its stub calls it an instance
         raise DamagedRecord from error
-    return Features(date, sender, recipients, terms[:count], name, addressees, repeats, terms[count:], mentions)
+    terms, cues = terms[:count], terms[count:]
+    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions, *reference)

@@ -17,14 +17,13 @@ from mailmind.store.database import Database
 from mailmind.store.exchanges import add_exchanges, remove_exchanges
 from mailmind.store.records import Record, unpack_record
 from mailmind.store.sql import LIST, as_list, key_number, read_note
+from mailmind.store.teaching import FILED, OUTDATED, STAND_IN, TEACHES
+from mailmind.store.undoing import note_undone
 
 MAX_FAILURES = 3
 
-# Only the user's own decisions teach: not what lies in the Inbox, and not what MailMind moved.
-_FILE = """INSERT OR IGNORE INTO filings (message, folder, copies, teaches)
-    SELECT messages.id, folders.id, {copies}, role = 'filing' AND NOT EXISTS (
-        SELECT 1 FROM moves WHERE moves.key = messages.key AND folder = folders.id AND NOT has_left)
-    FROM messages, folders WHERE {which} ORDER BY messages.id"""
+_FILE = f"""INSERT OR IGNORE INTO filings (message, folder, copies, teaches)
+    SELECT messages.id, folders.id, {{copies}}, {TEACHES} FROM messages, folders WHERE {{which}} ORDER BY messages.id"""
 
 
 class Change(NamedTuple):
@@ -36,8 +35,9 @@ class Change(NamedTuple):
 
 class Known(NamedTuple):
     provisional: bool
+    """Its record is a stand-in, or outdated."""
     wanted: bool
-    """It is a stand-in, and the message is still worth trying to read."""
+    """It is provisional, and the message is still worth trying to read."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class FolderStatus:
     """Known by their addresses, and waiting to be read."""
     skipped: int
     """Known by their addresses, and too large or unreadable."""
+    outdated: int
+    """Read by an older release, and waiting to be read again."""
 
 
 class Store:
@@ -70,9 +72,11 @@ class Store:
     def status(self) -> list[FolderStatus]:
         query = f"""SELECT key, path, account, role,
                 (SELECT coalesce(sum(copies), 0) FROM filings WHERE folder = folders.id),
-                coalesce(waiting, 0), coalesce(skipped, 0)
+                coalesce(waiting, 0), coalesce(skipped, 0), coalesce(outdated, 0)
             FROM folders LEFT JOIN (
-                SELECT folder, sum(failures < {MAX_FAILURES}) AS waiting, sum(failures >= {MAX_FAILURES}) AS skipped
+                SELECT folder, sum(provisional = {STAND_IN} AND failures < {MAX_FAILURES}) AS waiting,
+                    sum(provisional = {STAND_IN} AND failures >= {MAX_FAILURES}) AS skipped,
+                    sum(provisional = {OUTDATED} AND failures < {MAX_FAILURES}) AS outdated
                 FROM messages CROSS JOIN filings ON message = messages.id WHERE provisional GROUP BY folder
             ) ON folder = folders.id
             ORDER BY account, path"""
@@ -98,31 +102,38 @@ class Store:
                     recast += [id_] if before and before[-1] != role else []
             gone = as_list(id_ for id_, *_ in stored.values())
             db.execute(f"DELETE FROM folders WHERE id IN {LIST}", [gone])
-            removed = _unfile(db, f"folder IN {LIST}", gone)
+            # Mail that is no longer read has not been deleted, so its claims were not wrong.
+            in_gone = f"SELECT key FROM filings JOIN messages ON messages.id = message WHERE folder IN {LIST}"
+            db.execute(f"DELETE FROM claims WHERE folder IN {LIST} OR key IN ({in_gone})", [gone, gone])
+            db.execute(f"DELETE FROM stops WHERE folder IN {LIST}", [gone])
             newest = _newest_filing(db)
+            removed = _unfile(db, f"folder IN {LIST}", gone)
             removed += _file_again(db, f"folder IN {LIST}", as_list(recast))
-            return Change(_filings(db, "filings.id > ?", newest), removed)
+            return _change(db, newest, removed)
 
     def known_messages(self, keys: Iterable[str]) -> dict[str, Known]:
         """Those that have a record."""
         numbers = {key_number(key): key for key in keys}
-        query = f"SELECT key, provisional, provisional AND failures < {MAX_FAILURES} FROM messages WHERE key IN {LIST}"
+        query = f"""SELECT key, provisional > 0, provisional AND failures < {MAX_FAILURES}
+            FROM messages WHERE key IN {LIST}"""
         with self._database.reading() as db:
             return {numbers[row[0]]: Known(*row[1:]) for row in db.execute(query, [as_list(numbers)])}
 
     def key_numbers(self) -> frozenset[int]:
+        """Of the messages that need not be read again."""
         with self._database.reading() as db:
-            return frozenset(key for (key,) in db.execute("SELECT key FROM messages"))
+            return frozenset(key for (key,) in db.execute("SELECT key FROM messages WHERE NOT provisional"))
 
     def is_filed(self, key: str) -> bool:
-        query = "SELECT 1 FROM messages JOIN filings ON message = messages.id WHERE key = ? AND teaches"
+        query = f"SELECT 1 FROM messages JOIN filings ON message = messages.id WHERE key = ? AND teaches = {FILED}"
         with self._database.reading() as db:
             return bool(db.execute(query, [key_number(key)]).fetchone())
 
     def features(self, key: str) -> Features | None:
         """Of a message that has been read whole."""
         with self._database.reading() as db:
-            row = db.execute("SELECT record FROM messages WHERE key = ? AND NOT provisional", [key_number(key)])
+            query = f"SELECT record FROM messages WHERE key = ? AND provisional != {STAND_IN}"
+            row = db.execute(query, [key_number(key)])
             return next((unpack_record(record) for (record,) in row), None)
 
     def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
@@ -133,7 +144,7 @@ class Store:
             replaced = {}
             query = f"SELECT key, id, provisional, record FROM messages WHERE key IN {LIST}"
             for key, id_, provisional, record in db.execute(query, [as_list(by_key)]):
-                if provisional > by_key[key][1]:
+                if provisional and not by_key[key][1]:
                     replaced[key] = (id_, record)
                 else:
                     del by_key[key]
@@ -155,7 +166,7 @@ class Store:
                 _FILE.format(copies=1, which=f"folders.id = ? AND messages.key IN {LIST}"),
                 [(folder, as_list(map(key_number, its))) for folder, its in keys.items()],
             )
-            return Change(_filings(db, "filings.id > ?", newest, features), removed)
+            return _change(db, newest, removed, features)
 
     def unfile(self, folder: int, keys: Iterable[str]) -> Change:
         """One copy of each has left the folder."""
@@ -163,7 +174,7 @@ class Store:
             WHERE folder = ? AND message = (SELECT id FROM messages WHERE key = ?)"""
         with self._database.writing() as db:
             db.executemany(lower, [(folder, key_number(key)) for key in keys])
-            return Change(removed=_unfile(db, "folder = ? AND copies <= 0", folder))
+            return _without_gone_copies(db, folder)
 
     def keep_only(self, folder: int, keys: Iterable[str]) -> Change:
         """A key stands once for each copy."""
@@ -172,7 +183,7 @@ class Store:
         with self._database.writing() as db:
             wrong = [(copies[key], id_) for id_, key, count in db.execute(query, [folder]) if copies[key] != count]
             db.executemany("UPDATE filings SET copies = ? WHERE id = ?", wrong)
-            return Change(removed=_unfile(db, "folder = ? AND copies <= 0", folder))
+            return _without_gone_copies(db, folder)
 
     def count_failures(self, keys: Iterable[str], failures: int) -> None:
         with self._database.writing() as db:
@@ -200,13 +211,42 @@ def _newest_filing(db: Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()[0])
 
 
+def _without_gone_copies(db: Connection, folder: int) -> Change:
+    newest = _newest_filing(db)
+    return _change(db, newest, _unfile(db, "folder = ? AND copies <= 0", folder))
+
+
+def _change(db: Connection, newest: int, removed: list[int], at_hand: Mapping[int, Features] = {}) -> Change:
+    """Ends a transaction that began when `newest` was the newest filing."""
+    # A message that is in one folder only has nothing that depends on another, unless MailMind has moved it.
+    query = """SELECT message FROM filings AS new WHERE id > ? AND (
+        EXISTS (SELECT 1 FROM filings WHERE message = new.message AND id != new.id)
+        OR (SELECT key FROM messages WHERE id = new.message) IN (SELECT key FROM moves))"""
+    removed += _reconsider(db, [message for (message,) in db.execute(query, [newest])])
+    return Change(_filings(db, "filings.id > ?", newest, at_hand), removed)
+
+
+def _reconsider(db: Connection, messages: list[int]) -> list[int]:
+    """What follows from these messages' having come to a folder or left one. Returns the filings that it removes."""
+    note_undone(db, messages)
+    query = f"""SELECT filings.id FROM filings JOIN messages ON messages.id = filings.message
+        JOIN folders ON folders.id = filings.folder
+        WHERE filings.message IN {LIST} AND role != 'filing' AND teaches != {TEACHES}"""
+    return _file_again(db, f"id IN {LIST}", as_list(id_ for (id_,) in db.execute(query, [as_list(messages)])))
+
+
 def _filings(db: Connection, condition: str, parameter: object, at_hand: Mapping[int, Features] = {}) -> list[Filing]:
-    rows = db.execute(f"SELECT id, folder, message FROM filings WHERE teaches AND {condition}", [parameter]).fetchall()
-    missing = as_list(message for _, _, message in rows if message not in at_hand)
+    query = f"SELECT id, folder, message, teaches = {FILED} FROM filings WHERE teaches AND {condition}"
+    rows = db.execute(query, [parameter]).fetchall()
+    missing = as_list(message for _, _, message, _ in rows if message not in at_hand)
     records = db.execute(f"SELECT id, record FROM messages WHERE id IN {LIST}", [missing])
     features = {**at_hand, **{id_: unpack_record(record) for id_, record in records}}
     # Another thread may have removed a message between the two queries.
-    return [Filing(id_, folder, features[message]) for id_, folder, message in rows if message in features]
+    return [
+        Filing(id_, folder, features[message], bool(is_filed))
+        for id_, folder, message, is_filed in rows
+        if message in features
+    ]
 
 
 def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
@@ -233,5 +273,7 @@ def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
         [as_list(row[1] for row in removed)],
     ).fetchall()
     remove_exchanges(db, (row[:2] for row in orphans))
-    db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [as_list(row[2] for row in orphans)])
-    return [row[0] for row in removed if row[3]]
+    keys = as_list(row[2] for row in orphans)
+    db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [keys])
+    db.execute(f"UPDATE claims SET date = NULL WHERE key IN {LIST}", [keys])
+    return [row[0] for row in removed if row[3]] + _reconsider(db, [row[1] for row in removed])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mailmind.arrays import Floats
-from mailmind.folders.evidence.query import Columns, Query, closeness
+from mailmind.folders.evidence.query import MINUTES_A_DAY, Columns, Query, closeness
 
 _WINDOW = 1500
 _HALF_LIVES = (5, 40, 300)
@@ -31,8 +31,9 @@ class Activity:
         return activity
 
     def columns(self, query: Query) -> Columns:
-        days = self._cells.best(closeness(query.days(self._rows)))
-        return self._use | {"days": days, "days_since_any": query.everywhere(days.max(axis=1))}
+        apart = query.days(self._rows)
+        days, minutes = self._cells.best(closeness(apart)), self._cells.best(closeness(apart * MINUTES_A_DAY))
+        return self._use | {"days": days, "days_since_any": query.everywhere(days.max(axis=1)), "minutes": minutes}
 
     def _use_columns(self, query: Query, ages: Floats) -> Columns:
         counts, sizes = self._cells.total(), query.sizes[None]

@@ -10,7 +10,9 @@ from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.activity import Activity
 from mailmind.folders.evidence.groups import find_groups, group_columns
+from mailmind.folders.evidence.linear import linear_columns
 from mailmind.folders.evidence.query import Query
+from mailmind.folders.evidence.references import reference_columns
 from mailmind.folders.evidence.similarity import Similarity
 from mailmind.folders.evidence.source import BAG_SOURCES, Source
 from mailmind.folders.history import History
@@ -29,6 +31,9 @@ _PROMISE = (
     (Source.ACTIVITY, "share_40"),
     (Source.NAME, "opening"),
     (Source.NAME, "address_word"),
+    (Source.NAME, "reference"),
+    (Source.REFERENCE, "same_share"),
+    (Source.LINEAR, "root"),
 )
 
 
@@ -36,30 +41,33 @@ _PROMISE = (
 class Evidence:
     """One row per candidate folder."""
 
+    query: Query
     folders: Ints
     inputs: Floats
     names: tuple[tuple[Source, str], ...]
     """What each column of `inputs` is."""
     groups: dict[Source, Ints]
-    """The folder of each earlier message with the same sender, conversation and so on."""
+    """The rows of the earlier messages with the same sender, conversation and so on."""
     terms: Terms
     term_support: Callable[[int], Floats]
     """How strongly each of `terms` points to the folder with this id."""
 
     def count(self, row: int, source: Source) -> int:
-        return int(np.count_nonzero(self.groups[source] == self.folders[row]))
+        return int(np.count_nonzero(self.query.history.folders[self.groups[source]] == self.folders[row]))
 
     def value(self, row: int, source: Source, name: str) -> float:
         return float(self.inputs[row, self.names.index((source, name))])
 
 
 def gather_evidence(
-    history: History, features: Features, allowed: Flags, destinations: Destinations, network: Floats
+    history: History, features: Features, allowed: Flags, destinations: Destinations, network: Floats, linear: Floats
 ) -> Evidence:
-    """`allowed` and `network`, the address network's outputs, have an entry for every folder id."""
+    """`allowed`, and the outputs of the address network and the linear model, have an entry for every folder id."""
     query = Query(history, features, allowed)
     groups, similarity, activity = find_groups(query, destinations.me), Similarity(query), Activity.around(query)
     bags, neighbours = similarity.columns()
+    by_words = linear_columns(linear)
+    likenesses = {"linear": by_words["score"].clip(min=0) / 4, "neighbours": neighbours["cubes_share"]}
     blocks = {
         tuple(groups): group_columns(query, groups.values()),
         BAG_SOURCES: bags,
@@ -68,6 +76,9 @@ def gather_evidence(
         (Source.NOVELTY,): activity.novelty,
         (Source.NAME,): destinations.names.columns(query, similarity.terms, similarity.rarity),
         (Source.NETWORK,): {"output": network[None] * (query.sizes > 0)},
+        (Source.LINEAR,): by_words,
+        (Source.REFERENCE,): reference_columns(query, similarity.closest_rows),
+        (Source.RELATIVES,): destinations.relatives.columns(likenesses),
     }
     names, order, promising = _layout(tuple((sources, tuple(columns)) for sources, columns in blocks.items()))
     table = np.concatenate([values for columns in blocks.values() for values in columns.values()])
@@ -77,10 +88,11 @@ def gather_evidence(
     folders = np.flatnonzero(in_play if in_play.any() else allowed)
     folders = folders[np.argsort(-promise[folders], kind="stable")[:MAX_CANDIDATES]]
     return Evidence(
+        query=query,
         folders=folders,
         inputs=table.take(folders, axis=1).take(order, axis=0).T.astype(np.float32, order="C"),
         names=names,
-        groups={source: history.folders.take(rows) for source, rows in groups.items()},
+        groups=groups,
         terms=similarity.terms,
         term_support=similarity.support,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from mailmind.arrays import Floats, Ints, count_smaller
-from mailmind.folders.evidence.query import Columns, Query, closeness
+from mailmind.folders.evidence.query import MINUTES_A_DAY, Columns, Query, closeness
 from mailmind.folders.evidence.source import Source
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
@@ -91,6 +91,8 @@ def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
         "decayed_share": share(1 / (ages + 20)),
         "freshness": cells.best(closeness(ages / 5)),
         "days": cells.best(closeness(query.days(rows))),
+        # Mail that comes in one burst, such as a series of notices, goes to one place.
+        "minutes": cells.best(closeness(query.days(rows) * MINUTES_A_DAY)),
     }
 
 

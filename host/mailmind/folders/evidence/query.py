@@ -12,6 +12,7 @@ from mailmind.mail.features import HASH_BITS, Features, Terms
 Columns = dict[str, Floats]
 """Named values, each with an entry for every folder id. Where sources of one kind go together, each has a row."""
 
+MINUTES_A_DAY = 1440
 _DAY = 86_400
 
 
@@ -39,8 +40,8 @@ class Query:
         self.sizes = history.folder_sizes(len(allowed)) * allowed
         self.kinds = features.terms >> HASH_BITS
         dates = self.timeline.dates
-        self._date = features.date or (int(dates[-1]) if len(dates) else 0)
-        self.place = int(np.searchsorted(dates, self._date, "right"))
+        self.date = features.date or (int(dates[-1]) if len(dates) else 0)
+        self.place = int(np.searchsorted(dates, self.date, "right"))
         # The extra entry serves FORGOTTEN, and folders newer than `allowed`.
         self.allowed: Flags = np.append(allowed, False)
 
@@ -61,7 +62,7 @@ class Query:
         return ages
 
     def days(self, rows: Ints) -> Floats:
-        return np.abs(self._date - self.history.dates[rows]) / _DAY
+        return np.abs(self.date - self.history.dates[rows]) / _DAY
 
     def cells(self, folders: Ints, sources: Ints | None = None, source_count: int = 1) -> Cells:
         at = folders if sources is None else (sources * self.folder_count + folders).ravel()

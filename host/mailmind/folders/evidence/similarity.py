@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mailmind.arrays import Floats, Ints, run_starts
+from mailmind.arrays import Floats, Ints, largest, run_starts
 from mailmind.folders.evidence.query import Cells, Columns, Query
 from mailmind.mail.features import BAG_KINDS, Kind
 
@@ -41,7 +41,7 @@ class Similarity:
         overlap = np.bincount(hits.rows, self._weights.take(hits.terms), len(query.history.ids)).astype(
             float, copy=False
         )
-        self._rows = _largest(overlap, _MAX_ROWS)
+        self._rows = largest(overlap, _MAX_ROWS)
         self._hit_rows, self._hit_terms = _among(self._rows, len(overlap), hits.rows, hits.terms)
         self._folders = query.history.folders[self._rows]
         self._lengths = query.history.bag_sizes.take(self._rows, axis=1).astype(float)
@@ -60,6 +60,10 @@ class Similarity:
             "recent_regression": self._regression(overall, self._trust),
         }
         return {name: values[:-1] for name, values in cosines.items()} | self._term_columns(), neighbours
+
+    def closest_rows(self) -> Ints:
+        """The closest first."""
+        return self._rows[np.argsort(-self._cosines[: Kind.NUMBER].sum(axis=0), kind="stable")]
 
     def support(self, folder: int) -> Floats:
         """How strongly each term points to the folder."""
@@ -113,7 +117,7 @@ class Similarity:
 
         It discounts what the neighbours all share, such as a signature, and leaves nothing to unlearn.
         """
-        nearest = _largest(cosines * trust, _NEIGHBOURS)
+        nearest = largest(cosines * trust, _NEIGHBOURS)
         rows, terms = _among(nearest, len(self._rows), self._hit_rows, self._hit_terms)
         # A long message shares many words by chance.
         discounts = ((self._counts[:, None] + 1) / (self._lengths[:, nearest] + 1)).clip(max=1) ** 0.25
@@ -121,12 +125,6 @@ class Similarity:
         shared[rows, terms] = self._weights[terms] * discounts[self._kinds[terms], rows]
         votes = np.linalg.solve(shared @ shared.T + np.diag(1 / trust[nearest]), shared @ self._weights)
         return self._query.cells(self._folders[nearest]).total(votes)
-
-
-def _largest(values: Floats, count: int) -> Ints:
-    """The positions of the largest positive values, in no order."""
-    positive = np.flatnonzero(values > 0)
-    return positive if len(positive) <= count else positive[np.argpartition(-values[positive], count)[:count]]
 
 
 def _among(chosen: Ints, size: int, rows: Ints, terms: Ints) -> tuple[Ints, Ints]:

@@ -20,6 +20,9 @@ class Source(StrEnum):
     NOVELTY = "novelty"
     NAME = "name"
     NETWORK = "network"
+    LINEAR = "linear"
+    REFERENCE = "reference"
+    RELATIVES = "relatives"
 
 
 BAG_SOURCES = (Source.ADDRESS_WORDS, Source.SUBJECT_WORDS, Source.BODY_WORDS, Source.OPENING, Source.NUMBERS)

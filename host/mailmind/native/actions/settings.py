@@ -30,6 +30,7 @@ class Settings(Action):
 
     def perform(self, assistant: Assistant) -> object:
         labels = {key: name and assistant.people.classes.find(name) for key, name in self.folder_classes.items()}
+        assistant.automatic.start_afresh(key for key, is_on in self.automatic.items() if not is_on)
         assistant.settings.change(lambda old: self._changed(old, labels))
         return assistant.settings.value
 

@@ -3,7 +3,7 @@
 import itertools
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, overload
@@ -13,12 +13,12 @@ from mailmind.errors import MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
 from mailmind.folders.practice import LARGE
-from mailmind.mail.features import Features
 from mailmind.mail.mailbox import MailFolder
 from mailmind.mail.mailfile import Part
 from mailmind.mail.message import Message, parse_message
 from mailmind.processes import in_processes
 from mailmind.store.records import Mail, Record, as_records, unpack_record
+from mailmind.store.sql import key_number
 from mailmind.training import mail_from_disk
 
 WARM_UP = 100
@@ -63,12 +63,12 @@ class Outcome(NamedTuple):
 class MailMind:
     """The code that users run, on a store in memory."""
 
-    def __init__(self, me: Sequence[str], design: Design, network_alone: bool) -> None:
-        self._assistant = Assistant(None)
-        self._assistant.settings.change(lambda settings: replace(settings, network=design))
-        self._filing = self._assistant.filing
+    def __init__(self, me: Sequence[str], design: Design, network_alone: bool, order_only: bool = False) -> None:
+        self.assistant = Assistant(None)
+        self.assistant.settings.change(lambda settings: replace(settings, network=design))
+        self._filing = self.assistant.filing
         self._filing.set_own_addresses({"": me})
-        self._network_alone = network_alone
+        self._network_alone, self._order_only = network_alone, order_only
         self._folders: dict[str, Folder] = {}
         self._asked: dict[Mail, Record] = {}
 
@@ -84,12 +84,20 @@ class MailMind:
             for one, mail in zip(batch, mails, strict=True):
                 keys[one.folder].append(mail.key)
             self._filing.learn_read(keys, list(self._read(mails, batch).values()))
-        self._assistant.settle()
+        self.assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
         mails = [mail_from_disk(one.raw) for one in asked]
         self._asked = self._read(mails, asked)
-        return [self._guess(unpack_record(self._asked[mail][2])) for mail in mails]
+        features = [unpack_record(self._asked[mail][2]) for mail in mails]
+        if self._network_alone:
+            return [_by_path(self._filing.ask_network(its, 3)) for its in features]
+        scored = [self._filing.score(its) for its in features]
+        if self._order_only:
+            return [[(folder.path, None) for folder in one.order(3)] for one in scored]
+        # As if they had waited in the Inbox, so that what becomes of them corrects later probabilities.
+        self._filing.note_claims({key_number(mail.key): one for mail, one in zip(mails, scored, strict=True)})
+        return [_by_path(one.best(3)) for one in scored]
 
     def _read(self, mails: Sequence[Mail], parsed: Sequence[Filed | Unfiled]) -> dict[Mail, Record]:
         """What was asked about last is learned next, and is not read twice."""
@@ -97,10 +105,9 @@ class MailMind:
         records = dict(zip((mail for mail, _ in new), as_records(new), strict=True))
         return {mail: records.get(mail) or self._asked[mail] for mail in mails}
 
-    def _guess(self, features: Features) -> Guesses:
-        filing = self._filing
-        best = filing.ask_network(features, 3) if self._network_alone else filing.score(features).best(3)
-        return [(folder.path, probability) for folder, probability in best]
+
+def _by_path(best: Sequence[tuple[Folder, float]]) -> Guesses:
+    return [(folder.path, probability) for folder, probability in best]
 
 
 class SenderRule:
@@ -119,19 +126,23 @@ class SenderRule:
         return [[(folder, None) for folder in dict.fromkeys(folders)][:3] for folders in ranked]
 
 
-def method_named(name: str, me: Sequence[str] = ()) -> Method:
+def method_named(name: str, me: Sequence[str] = (), order_only: bool = False) -> Method:
     """`sender`, `default` or a network design's name. `+alone` leaves out the ranker."""
     if name == "sender":
         return SenderRule()
     network = name.replace("+alone", "")
-    return MailMind(me, Design() if network == "default" else Design.named(network), network_alone=network != name)
+    design = Design() if network == "default" else Design.named(network)
+    return MailMind(me, design, network_alone=network != name, order_only=order_only)
 
 
 class Timeline(Sequence[Filed]):
-    """Filed mail in date order. Only each message's place is held, and it is read when it is asked for."""
+    """Mail in date order. Only each message's place is held, and it is read when it is asked for."""
 
     def __init__(self, places: Sequence[tuple[str, Part]]) -> None:
         self._places = places
+
+    def folders(self) -> list[str]:
+        return [folder for folder, _ in self._places]
 
     def __len__(self) -> int:
         return len(self._places)
@@ -148,14 +159,15 @@ class Timeline(Sequence[Filed]):
         return Filed(folder, raw, parse_message(raw))
 
 
-def in_date_order(folders: Sequence[MailFolder]) -> Timeline:
+def in_date_order(folders: Sequence[MailFolder], called: Mapping[MailFolder, str] = {}) -> Timeline:
+    """A folder goes by its key, unless it is `called` something else."""
     found = []
     for folder in folders:
         for place, raw in (located for part in folder.parts for located in part.located()):
             # Training skips what is no mail too.
             with suppress(MailMindError):
                 message = parse_message(raw)
-                found.append((message.date or 0, message.message_id, folder.key, place))
+                found.append((message.date or 0, message.message_id, called.get(folder, folder.key), place))
     return Timeline([(key, place) for _, _, key, place in sorted(found, key=lambda one: one[:2])])
 
 
@@ -169,23 +181,25 @@ def replay(method: Method, filed: Sequence[Filed], step: int, first: int = WARM_
         yield from map(Outcome, (one.folder for one in learning), guesses)
 
 
-def replay_in_stretches(name: str, me: Sequence[str], filed: Timeline, step: int) -> Iterator[Outcome]:
+def replay_in_stretches(
+    make_method: Callable[[], Method], filed: Timeline, step: int, first: int = WARM_UP
+) -> Iterator[Outcome]:
     """A long replay is cut into stretches for several processes. Each first learns all that came before it."""
-    count = min(len(filed) // _SHORTEST_STRETCH, _MOST_STRETCHES)
+    count = min((len(filed) - first + WARM_UP) // _SHORTEST_STRETCH, _MOST_STRETCHES)
     if count < 2:
-        yield from replay(method_named(name, me), filed, step)
+        yield from replay(make_method(), filed, step, first)
         return
     # Early steps count double, because their frequent refits make them take twice as long.
-    starts = sorted([*range(WARM_UP, len(filed), step), *range(WARM_UP, LARGE, step)])
+    starts = sorted([*range(first, len(filed), step), *range(first, LARGE, step)])
     bounds = [*dict.fromkeys(starts[len(starts) * number // count] for number in range(count)), len(filed)]
-    jobs = [(name, me, filed[:stop], step, first) for first, stop in itertools.pairwise(bounds)]
+    jobs = [(make_method, filed[:stop], step, start) for start, stop in itertools.pairwise(bounds)]
     for outcomes in in_processes(_replay_stretch, jobs, os.cpu_count() or 1):
         yield from outcomes
 
 
-def _replay_stretch(job: tuple[str, Sequence[str], Timeline, int, int]) -> list[Outcome]:
-    name, me, filed, step, first = job
-    return list(replay(method_named(name, me), filed, step, first))
+def _replay_stretch(job: tuple[Callable[[], Method], Timeline, int, int]) -> list[Outcome]:
+    make_method, filed, step, first = job
+    return list(replay(make_method(), filed, step, first))
 
 
 class Band(NamedTuple):
