@@ -41,9 +41,15 @@ class User(evaluation.MailMind):
         self.assistant.settings.change(lambda old: replace(old, automatic=old.automatic | dict.fromkeys(offered, 0)))
         return offered
 
-    def would_move(self, one):
-        found = self.assistant.automatic.destination(mail_from_disk(one.raw).key, features_of(one.message), LEFT, None)
-        return found and found[0].path
+    def moves(self, one):
+        """Does what the add-on does when the message arrives. Returns the folder, if it is moved."""
+        mail, filing = mail_from_disk(one.raw), self.assistant.filing
+        if not (found := self.assistant.automatic.destination(mail.key, features_of(one.message), LEFT, None)):
+            return None
+        folder, probability = found
+        self.assistant.journal.note_move(mail.key, *map(filing.folder_id, (LEFT, folder.key)), probability)
+        filing.learn(folder.key, [mail])
+        return folder.key
 
 
 def _timeline(mailbox, held_out):
@@ -60,15 +66,19 @@ def claims(held_out, step, mailbox):
 
 
 def moves(held_out, step, mailbox):
-    """Whether each was right. Then every message is put where its owner put it, so no undo stops later moves."""
+    """Whether each was right. The user looks at the mail after each step, and corrects the moves that were not."""
     mail, user, results = _timeline(mailbox, held_out), User(), []
     user.learn(mail[: first_asked(mail)])
     for start in range(first_asked(mail), len(mail), step):
         arriving = list(mail[start : start + step])
         user.allow_all_that_is_offered()
-        results += [moved == one.folder for one in arriving if (moved := user.would_move(one))]
+        moved = [(one, path) for one in arriving if (path := user.moves(one))]
+        results += [path == one.folder for one, path in moved]
         user.guess(arriving)
         user.learn(arriving)
+        for one, path in moved:
+            if path != one.folder:
+                user.assistant.filing.forget(path, [mail_from_disk(one.raw).key])
     return results
 
 
@@ -78,7 +88,7 @@ def strangers(mailbox, held_out, other):
     print("Offered for:", *user.allow_all_that_is_offered())
     foreign = evaluation.in_date_order(find_folders(other))[-_STRANGERS:]
     surest = max(guesses[0][1] for guesses in user.guess(list(foreign)))
-    print(f"Moved: {sum(bool(user.would_move(one)) for one in foreign)} of {len(foreign)}. Surest: {surest:.0%}")
+    print(f"Moved: {sum(bool(user.moves(one)) for one in foreign)} of {len(foreign)}. Surest: {surest:.0%}")
 
 
 def main(corpus, held_out, mode, option=None):

@@ -13,15 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy import print_row
-from benchmarks.fit_ranker import all_but, fit, mailboxes, ranker_lessons
+from benchmarks.fit_ranker import all_but, fit, input_names, mailboxes, ranker_lessons
 from benchmarks.lessons import protocol_lessons
-from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.source import Source
-from mailmind.folders.folder import Folder
-from mailmind.folders.model import FolderModel
 from mailmind.folders.ranker import Lesson
-from mailmind.mail.features import extract_features
-from mailmind.mail.message import parse_message
 
 KINDS = {
     "Conversation and subject line": (Source.CONVERSATION, Source.TOPIC),
@@ -38,12 +33,6 @@ KINDS = {
     "Address network": (Source.NETWORK,),
 }
 _shared = {}
-
-
-def _column_sources():
-    destinations = Destinations({0: Folder("A", "A")}, {}, frozenset())
-    (features,) = extract_features([parse_message(b"Subject: x\n\n")])
-    return [source for source, _ in FolderModel.new(None).evidence(features, destinations, destinations.exists).names]
 
 
 def _score(held_out, columns):
@@ -67,7 +56,7 @@ def main(corpora):
     with ProcessPoolExecutor() as pool:
         asked = dict(zip(names, pool.map(protocol_lessons, found), strict=True))
     lessons = {"training": ranker_lessons(corpora), "asked": asked}
-    sources = np.array(_column_sources())
+    sources = np.array([source for source, _ in input_names()])
     with ProcessPoolExecutor(initializer=_share, initargs=[lessons]) as pool:
 
         def measure(columns):

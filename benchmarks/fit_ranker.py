@@ -8,11 +8,18 @@ CORPORA holds the directories filing, modern and arrivals.
 import random
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import mailmind
 from benchmarks import judge_lessons, lessons
+from mailmind.folders.destinations import Destinations
+from mailmind.folders.evidence.source import Source
+from mailmind.folders.folder import Folder
+from mailmind.folders.model import FolderModel
 from mailmind.folders.ranker import Networks, Ranker
+from mailmind.mail.features import extract_features
+from mailmind.mail.message import parse_message
 from mailmind.store.ranker_file import save_networks
 
 SHIPPED = Path(mailmind.__file__).parent / "folders" / "ranker.json"
@@ -23,6 +30,9 @@ _RANKER_COURSE = (6000, 0.004, 0.01)
 """Steps, rate and decay."""
 _JUDGE_COURSE = (12_000, 0.002, 0.01)
 _JUDGE_NETWORKS = 3
+# A folder that is named by the message's reference is right, whatever else the sender writes. No corpus has such
+# folders, and the invented ones teach too little of it, so this is added to the score. It is a guess.
+_NAMED_BY_THE_REFERENCE = 4
 _shared = {}
 
 
@@ -39,6 +49,19 @@ def fit(lessons, networks=_NETWORKS, course=_RANKER_COURSE):
     starts = [Ranker.untrained(lessons, _HIDDEN, seed) for seed in range(networks)]
     shuffles = (random.Random(seed).sample(lessons, len(lessons)) for seed in range(networks))
     return Ranker.averaged([start.trained(its, *course) for start, its in zip(starts, shuffles, strict=True)])
+
+
+def input_names():
+    destinations = Destinations({0: Folder("A", "A")}, {}, frozenset())
+    (features,) = extract_features([parse_message(b"Subject: x\n\n")])
+    return FolderModel.new(None).evidence(features, destinations, destinations.exists).names
+
+
+def with_prior(ranker):
+    column, (to_hidden, bias, to_score, direct, none) = input_names().index((Source.NAME, "reference")), ranker.weights
+    direct = direct.copy()
+    direct[column] += _NAMED_BY_THE_REFERENCE * ranker.spread[column]
+    return replace(ranker, weights=[to_hidden, bias, to_score, direct, none])
 
 
 def all_but(lessons, held_out):
@@ -73,7 +96,7 @@ def lessons_for_judge(found, owners, rankers):
 def main(corpora, directory):
     found = mailboxes(*(Path(corpora, name) for name in ("arrivals", "modern", "filing")))
     owners = [owner_of(mailbox, found) for mailbox in found]
-    rankers = fit_for_each(owners, ranker_lessons(corpora))
+    rankers = {owner: with_prior(ranker) for owner, ranker in fit_for_each(owners, ranker_lessons(corpora)).items()}
     judges = fit_for_each(owners, lessons_for_judge(found, owners, rankers), _JUDGE_NETWORKS, _JUDGE_COURSE)
     Path(directory).mkdir(parents=True, exist_ok=True)
     files = {Path(directory, f"{mailbox.name}.json"): owner for mailbox, owner in zip(found, owners, strict=True)}

@@ -15,11 +15,13 @@ from benchmarks.lessons import as_filings, backwards, in_stretches
 from mailmind.evaluation import in_date_order
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.folder import Folder
+from mailmind.folders.history import FORGOTTEN
 from mailmind.folders.model import FolderModel
 from mailmind.folders.network.design import Design
 from mailmind.folders.practice import folders_in_use, judge_lesson
 from mailmind.folders.ranker import Lesson, Networks
 from mailmind.folders.suggestions import Scored
+from mailmind.mail.features import HASH_BITS, HASH_MASK, Kind
 from mailmind.mail.mailbox import find_folders
 
 LEFT, DELETED = "Inbox", "Trash"
@@ -27,6 +29,8 @@ _STEPS = (2, 10, 50, 50, 150, 300)
 _VARIANTS, _VARIANT_MESSAGES, _ASKED = 20, 900, 200
 _ASKED_AS_KEPT = 800
 _INVENTED_MAILBOXES = 400
+# An Enron mailbox has nothing as foreign as the advertising and spam that people delete today.
+_STRANGERS = 0.05
 # Every mailbox gives the same number, so that a large one does not decide.
 _FROM_EACH, _INVENTED = 4000, 8000
 
@@ -69,6 +73,15 @@ def _with_few_folders(filings, names, choose):
     ]
 
 
+def _estranged(filing, choose):
+    """A stranger's message, which shares a few of this one's words and is deleted."""
+    terms, salt = filing.features.terms, np.uint32(choose.randrange(1, HASH_MASK))
+    kept = np.random.default_rng(salt).random(len(terms)) < choose.uniform(0, 0.3)
+    terms = np.sort(np.where(kept & (terms >> HASH_BITS < Kind.NUMBER), terms, terms ^ salt))
+    features = filing.features._replace(terms=terms, sender=f"{salt}@{salt}.example", reference=0)
+    return filing._replace(folder=FORGOTTEN, features=features, is_filed=False)
+
+
 def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empty=False):
     """About `count` of them. Each has one candidate, the ranker's first, which is right or not."""
     folders = {id_: Folder(name, name) for id_, name in enumerate(names) if name not in (LEFT, DELETED)}
@@ -82,6 +95,7 @@ def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empt
         for arriving in stretch:
             allowed = folders_in_use(model, destinations) | empty
             asked = [filing for filing in arriving if filed and choose.random() < count / len(filings)]
+            asked += [_estranged(filing, choose) for filing in asked if choose.random() < _STRANGERS]
             lessons += [judge_lesson(f, Scored(model, destinations, f.features, allowed)) for f in asked]
             model = model.learn([filing for filing in arriving if names[filing.folder] != DELETED], destinations.me)
             filed += [filing for filing in arriving if filing.is_filed]

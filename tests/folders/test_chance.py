@@ -48,6 +48,18 @@ def test_a_senders_mail_that_was_passed_over_is_told_from_its_mail_that_was_file
     assert (chance(mailbox, statement()) >= 0.9, mailbox.ranking(statement()).usually) == (True, None)
 
 
+def test_a_folder_that_has_taken_everything_does_not_claim_foreign_mail():
+    choose = random.Random(0)
+
+    def anything(letters, days=0):
+        name, *words = ("".join(choose.choices(letters, k=4)) for _ in range(40))
+        return compose(f"{name}@{name}.org", " ".join(words[:3]), " ".join(words), f"{name}@list.org", Date=now(days))
+
+    mailbox = settled(Misc=[anything("abde", days) for days in range(200)], Bank=statements(3, until=150))
+    assert chance(mailbox, anything("abde")) > 2 * chance(mailbox, anything("klmo"))
+    assert chance(mailbox, anything("klmo")) < 0.2
+
+
 def test_a_backlog_changes_no_probability():
     filed, asked = statements(until=200), statement()
     backlog = [*(statement(2 * n + 1) for n in range(90)), *(letter(n + 1) for n in range(150))]

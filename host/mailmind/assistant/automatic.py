@@ -69,13 +69,12 @@ class AutomaticFiling:
             return None
         ((best, shown),), trial = scored.best(1), track_record.trial_of(scored.claim)
         # Thunderbird announces old mail as new when another client brings it back, so the date decides.
-        is_allowed = best.key in enabled and (features.date or 0) >= enabled[best.key]
-        if not is_allowed or not trial.is_familiar or shown < track_record.MOVED_FROM:
+        if best.key not in enabled or (features.date or 0) < enabled[best.key]:
             return None
         if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of(features)}:
             return None
         threshold = self._thresholds(self._trials()).get(trial.suggested)
-        return (best, shown) if threshold and trial.probability >= threshold.probability else None
+        return (best, shown) if threshold and track_record.may_move(trial, shown, threshold) else None
 
     def start_afresh(self, folders: Iterable[str]) -> None:
         """Turning a folder off takes back what undos have stopped. They still count as misses."""

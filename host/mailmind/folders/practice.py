@@ -40,7 +40,7 @@ _LEAST_TRUST, _UNFILED_SHARE_FOR_FULL_TRUST = 0.15, 0.25
 class _Course(NamedTuple):
     pull: float
     """Back to where the network started, counted in lessons."""
-    half_life: float = np.inf
+    half_life: float | None = None
     steps: int = 200
     rate: float = 0.002
 

@@ -70,7 +70,7 @@ class Ranker:
         rate: float,
         decay: float,
         toward: "Ranker | None" = None,
-        half_life: float = np.inf,
+        half_life: float | None = None,
     ) -> "Ranker":
         """A copy fitted to the lessons. `decay` pulls its weights toward another ranker's, or to zero.
 
@@ -79,8 +79,11 @@ class Ranker:
         ranker = replace(self, weights=[array.copy() for array in self.weights])
         anchors = toward.weights if toward else [np.zeros_like(array) for array in self.weights]
         optimizer = Adam(ranker.weights)
-        recency = np.exp2(-np.arange(len(lessons))[::-1] / half_life)
-        batches = np.random.default_rng(0).choice(len(lessons), (steps, _BATCH), p=recency / recency.sum())
+        chances = None
+        if half_life:
+            recency = np.exp2(-np.arange(len(lessons))[::-1] / half_life)
+            chances = recency / recency.sum()
+        batches = np.random.default_rng(0).choice(len(lessons), (steps, _BATCH), p=chances)
         for step, batch in enumerate(batches):
             gradients = ranker.gradients([lessons[number] for number in batch])
             for gradient, array, anchor in zip(gradients[:-1], ranker.weights, anchors, strict=False):

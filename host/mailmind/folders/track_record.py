@@ -20,9 +20,9 @@ REPLAYED = 2000
 NAMED_FROM = 0.7
 """From this probability, the button names the folder."""
 
-MOVED_FROM = 0.9
-"""Whatever the record says, nothing is moved unasked that would be shown with a lower probability."""
-
+# Whatever the record says, a move needs the first of these probabilities. If what the user did lately has lowered the
+# cautious score, it needs the second.
+_MOVED_FROM, _MOVED_THOUGH_LOWERED = 0.9, 0.95
 # A folder's record must be this good, and so long that a worse folder would show it by luck one time in twenty.
 _REQUIRED, _REQUIRED_AT_WORST, _DEVIATIONS = 0.98, 0.92, 1.645
 # The cautious score is low where a sender also writes mail that is left. Below this, it says that a move is wrong.
@@ -95,6 +95,12 @@ def replay_trials(
 def trial_of(claim: Claim, date: int = 0, went: int | None = None, by_sender: int | None = None) -> Trial:
     """Its probability is the one score that the record measures and that a move acts on."""
     return Trial(date, went, claim.folder, float(logistic(claim.cautious)), bool(claim.is_familiar), by_sender)
+
+
+def may_move(trial: Trial, shown: float, threshold: Threshold) -> bool:
+    """`shown` is the probability that the user would see. It reacts sooner than the record, and can only forbid."""
+    needed = _MOVED_FROM if shown >= trial.probability else _MOVED_THOUGH_LOWERED
+    return trial.is_familiar and trial.probability >= threshold.probability and shown >= needed
 
 
 def periods(trials: Sequence[Trial]) -> list[Period]:

@@ -10,8 +10,10 @@ from mailmind.folders.evidence.source import Source
 Habit = Literal["left", "archived"]
 
 _NEAREST, _USUALLY = 10, 2 / 3
-# One message shows no habit, and neither does mail that shares only everyday words.
-_FEWEST, _LEAST_LIKENESS = 2, 0.15
+# One message shows no habit.
+_FEWEST = 2
+# Unrelated messages in one language come to between 0.05 and 0.11, by their everyday words.
+_LEAST_LIKENESS = 0.15
 # Two statements differ by their figures, so one in the Inbox may be a little closer by chance.
 _NEARLY_AS_CLOSE = 0.8
 
@@ -29,8 +31,19 @@ def habit_of_passing_over(precedents: Precedents) -> Habit | None:
 
 def is_familiar(precedents: Precedents) -> bool:
     """What a move needs besides a high score: resemblance to a busy folder is never enough."""
+    return _has_a_tie(precedents) and _closest_here(precedents) >= _NEARLY_AS_CLOSE * precedents.closest_unfiled
+
+
+def most_for_a_stranger(precedents: Precedents) -> float:
+    """A limit on the probability. A catch-all folder has taken all that came, but never mail as foreign as this."""
+    return 1.0 if _has_a_tie(precedents) else min(_closest_here(precedents) / _LEAST_LIKENESS, 1) ** 2
+
+
+def _has_a_tie(precedents: Precedents) -> bool:
     sources = (Source.CONVERSATION, Source.SENDER, Source.AUDIENCE)
-    has_a_tie = any((precedents.sharing(source).fates == Fate.HERE).any() for source in sources)
+    return any((precedents.sharing(source).fates == Fate.HERE).any() for source in sources)
+
+
+def _closest_here(precedents: Precedents) -> float:
     _, earlier, likeness, _ = precedents.alike
-    closest_here = likeness[earlier.fates == Fate.HERE].max(initial=0)
-    return has_a_tie and bool(closest_here >= _NEARLY_AS_CLOSE * precedents.closest_unfiled)
+    return float(likeness[earlier.fates == Fate.HERE].max(initial=0))

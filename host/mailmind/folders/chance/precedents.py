@@ -63,14 +63,14 @@ class Precedents:
         self._until = dealt_with_until(self._filed.history, folder)
         unfiled_groups = find_groups(self._unfiled, destinations.me)
         self._groups = {
-            source: np.append(rows, unfiled_groups[source] + self._first_unfiled)
+            source: self._dealt_with(np.append(rows, unfiled_groups[source] + self._first_unfiled))
             for source, rows in evidence.groups.items()
         }
         self._search_words()
 
     def sharing(self, source: Source) -> Earlier:
         """Those that were dealt with, and have the same sender, conversation and so on."""
-        return self._dealt_with(self._groups[source])
+        return self._groups[source]
 
     def around(self, count: int) -> Earlier:
         """Up to `count` of the filed and `count` of the passed-over mail on either side of the message's date."""

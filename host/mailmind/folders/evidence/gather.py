@@ -55,6 +55,11 @@ class Evidence:
     def count(self, row: int, source: Source) -> int:
         return int(np.count_nonzero(self.query.history.folders[self.groups[source]] == self.folders[row]))
 
+    def is_named(self, row: int) -> bool:
+        """Whether the message cites the folder's reference, or has most of its name in the addresses or the opening."""
+        by_name = (self.value(row, Source.NAME, name) for name in ("reference", "opening", "address_word"))
+        return max(by_name) > 0.5 or self.value(row, Source.REFERENCE, "same") > 0
+
     def value(self, row: int, source: Source, name: str) -> float:
         return float(self.inputs[row, self.names.index((source, name))])
 
