@@ -1,11 +1,15 @@
 import os
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 from mailmind.bundle import EXTENSION
 from mailmind.demo.sample import OWNER
 from mailmind.install.addon import add_to_profile
+from mailmind.store.teaching import OUTDATED
 from tests.support.mail import compose, message_id
+from tests.support.stores import contents
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User
 from tests.support.waiting import wait_for
@@ -68,6 +72,18 @@ def test_a_replaced_package_upgrades_the_addon_and_keeps_what_was_learned(instal
         assert user.sees("popup", "#new") == "Newer"
         assert user.suggestions()[0]["path"] == ROOF
     assert len(list(thunderbird.home.glob(".local/share/mailmind/stores/*"))) == 1
+
+
+def test_mail_that_an_older_release_read_is_read_again(install, sample, filed):
+    thunderbird, user = install(sample)
+    with thunderbird:
+        user.wait_until_learned(filed)
+    before = contents(user.store())["messages"]
+    with closing(sqlite3.connect(user.store() / "mail.sqlite")) as database, database:
+        database.execute("UPDATE messages SET provisional = ?", [OUTDATED])
+    with thunderbird:
+        wait_for(lambda: contents(user.store())["messages"] == before)
+        assert thunderbird.errors() == []
 
 
 def test_keys_and_clicks_choose_a_row_and_filing_teaches_at_once(install, sample, filed):

@@ -48,6 +48,14 @@ def test_a_senders_mail_that_was_passed_over_is_told_from_its_mail_that_was_file
     assert (chance(mailbox, statement()) >= 0.9, mailbox.ranking(statement()).usually) == (True, None)
 
 
+def test_a_reason_counts_the_mail_that_was_passed_over():
+    def from_bank(days=0):
+        return compose("post@bank.example", f"Letter{days}", Date=now(days))
+
+    mailbox = settled(Bank=[from_bank(2 * n + 1) for n in range(20)], Inbox=[from_bank(4 * n + 2) for n in range(5)])
+    assert mailbox.best(from_bank()).reason == "20 of 25 messages from post@bank.example are here"
+
+
 def test_a_folder_that_has_taken_everything_does_not_claim_foreign_mail():
     choose = random.Random(0)
 

@@ -90,10 +90,13 @@ class User:
         return self.thunderbird.chrome("""return tabmail.currentAboutMessage.document
             .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]").label;""")
 
+    def store(self):
+        (directory,) = self.thunderbird.home.glob(".local/share/mailmind/stores/*")
+        return directory
+
     def arrivals_handled(self):
         """How many new messages MailMind has made up its mind about."""
-        (store,) = self.thunderbird.home.glob(".local/share/mailmind/stores/*/mail.sqlite")
-        with closing(sqlite3.connect(store)) as database:
+        with closing(sqlite3.connect(self.store() / "mail.sqlite")) as database:
             return database.execute("SELECT count(*) FROM arrivals").fetchone()[0]
 
     def sees(self, page, selector):

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from mailmind.arrays import Flags
+from mailmind.folders.chance.precedents import Precedents
 from mailmind.folders.evidence.gather import Evidence
 from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.evidence.source import Source
@@ -51,10 +52,16 @@ _TELLING_WORD = 0.1
 
 class Reasons:
     def __init__(
-        self, message: Message, evidence: Evidence, folders: Sequence[Folder], ranker: Ranker, me: frozenset[str]
+        self,
+        message: Message,
+        evidence: Evidence,
+        precedents: Precedents,
+        folders: Sequence[Folder],
+        ranker: Ranker,
+        me: frozenset[str],
     ) -> None:
         self._message, self._evidence, self._ranker = message, evidence, ranker
-        self._folders = folders
+        self._precedents, self._folders = precedents, folders
         self._other = correspondent(evidence.query.features, me)
         self._masks = _theme_masks(evidence.names)
         # The weakest candidate's value stands for "no evidence". Values that all share stay as they are.
@@ -92,7 +99,8 @@ class Reasons:
             Source.CORRESPONDENT: with_other,
             Source.ORGANIZATION: text("reasonFrom", organization(message.sender)),
         }
-        found = {s: (count, len(evidence.groups[s])) for s in phrases if (count := evidence.count(row, s))}
+        # Mail that was passed over counts in the total, or "all are here" would be untrue.
+        found = {s: (count, len(self._precedents.sharing(s).fates)) for s in phrases if (count := evidence.count(row, s))}
         if not found:
             words = self._words(row, (Kind.ADDRESS_WORD,))
             return words and text("reasonAddresses", words)

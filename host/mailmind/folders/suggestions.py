@@ -82,7 +82,8 @@ class Scored:
     def explained(self, message: Message, limit: int) -> Ranking:
         if not self._rows:
             return Ranking([])
-        reasons = Reasons(message, self.evidence, self._folders, self._model.adapted.ranker, self._destinations.me)
+        ranker, me = self._model.adapted.ranker, self._destinations.me
+        reasons = Reasons(message, self.evidence, self._precedents, self._folders, ranker, me)
         best = zip(self.best(limit), self._rows, strict=False)
         return Ranking([Suggestion(*chance, *reasons.explain(row)) for chance, row in best], self.usually)
 

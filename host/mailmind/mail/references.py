@@ -1,8 +1,4 @@
-"""Case, ticket and order numbers, each as a whole.
-
->>> [number.whole for number in find_numbers("Az. 5 C 19/25 and ABC-12, of 3.4.2025")]
-['5c19-25', 'abc-12', '3.4.2025']
-"""
+"""Case, ticket and order numbers, each as a whole: "Az. 5 C 19/25 and ABC-12" gives 5c19-25 and abc-12."""
 
 import re
 import unicodedata

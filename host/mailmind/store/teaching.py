@@ -3,8 +3,8 @@
 NOTHING, FILED, UNFILED = 0, 1, 2
 """The values of `filings.teaches`."""
 
-WHOLE, STAND_IN, OUTDATED = 0, 1, 2
-"""The values of `messages.provisional`. An outdated record is from an older format."""
+STAND_IN, OUTDATED = 1, 2
+"""The values of `messages.provisional`, which is 0 for a whole record. An outdated record is from an older format."""
 
 # Only the user's own decisions teach where mail goes, and not what MailMind moved. A message in the Inbox that is in a
 # folder too, as a copy or by a Gmail label, has not been passed over.
