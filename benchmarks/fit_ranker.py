@@ -8,7 +8,6 @@ CORPORA holds the directories filing, modern and arrivals.
 import random
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import mailmind
@@ -58,10 +57,7 @@ def input_names():
 
 
 def with_prior(ranker):
-    column, (to_hidden, bias, to_score, direct, none) = input_names().index((Source.NAME, "reference")), ranker.weights
-    direct = direct.copy()
-    direct[column] += _NAMED_BY_THE_REFERENCE * ranker.spread[column]
-    return replace(ranker, weights=[to_hidden, bias, to_score, direct, none])
+    return ranker.favouring(input_names().index((Source.NAME, "reference")), _NAMED_BY_THE_REFERENCE)
 
 
 def all_but(lessons, held_out):

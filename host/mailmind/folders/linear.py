@@ -143,7 +143,7 @@ class LinearModel:
 
     @property
     def is_outgrown(self) -> bool:
-        return len(self.fresh.ids) > len(self.fitted.ids) / 2
+        return len(self.fresh.ids) > len(self.fitted.ids) / 4
 
     def learn(self, filings: Sequence[Filing]) -> "LinearModel":
         if not filings or not len(self.rarity):

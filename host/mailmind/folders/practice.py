@@ -12,6 +12,7 @@ from mailmind.folders.accounts import account_of
 from mailmind.folders.chance.backlog import dealt_with_until
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.gather import Evidence
+from mailmind.folders.evidence.source import Source
 from mailmind.folders.history import Filing, History
 from mailmind.folders.linear import LinearModel
 from mailmind.folders.model import FolderModel
@@ -28,13 +29,16 @@ JUDGED = 300
 _PRACTICE_FILINGS = 500
 # In a large mailbox each takes twice as long.
 _PRACTICE_FILINGS_WHEN_LARGE = 300
-_PRACTICE_STEP = 10
+_PRACTICE_STEP = 20
 _WARM_UP = 20
 _LONGEST_WAIT, _FEWEST_UNFILED = 2500, 30
 # So much of what the ranker learned from mail that is now too old to be replayed is kept. It is worth half a point.
 _RANKER_MEMORY = 0.7
+# The linear model in a replay knows less than the one in use, so practice underrates it. This much is added to its
+# weight before and after, which is worth about 0.2 of top-1.
+_LEANING_ON_LINEAR = 0.3
 # A replay cannot see deleted mail. Where it sees little unfiled mail either, it may be that much was deleted.
-_LEAST_TRUST, _UNFILED_SHARE_FOR_FULL_TRUST = 0.15, 0.25
+_LEAST_TRUST, _UNFILED_SHARE_FOR_FULL_TRUST = 0.25, 0.25
 
 
 class _Course(NamedTuple):
@@ -77,17 +81,21 @@ def refit(
     count = _PRACTICE_FILINGS if len(model.history.timeline.rows) < LARGE else _PRACTICE_FILINGS_WHEN_LARGE
     judged = {filing.id for filing in in_date_order(filed, passed)[-JUDGED:]}
     passed = [filing for filing in passed if filing.id in judged]
-    for_ranker, for_judge, unfiled = [], [], 0
+    for_ranker, for_judge, unfiled, linear = [], [], 0, 0
     for filing, scored in replay_newest(model, filed, passed, count, destinations, design):
         if filing.is_filed:
             for_ranker.append(ranker_lesson(filing, scored.evidence))
+            linear = scored.evidence.names.index((Source.LINEAR, "logarithm"))
         if filing.id in judged:
             for_judge.append(judge_lesson(filing, scored))
             unfiled += not filing.is_filed
-    ranker, judge = model.shipped.ranker, model.shipped.judge
-    if len(filed) > count + _WARM_UP:
-        ranker = ranker.moved_toward(model.adapted.ranker, _RANKER_MEMORY)
-    adapted = Networks(_RANKER_COURSE.adapted(ranker, for_ranker), _JUDGE_COURSE.adapted(judge, for_judge))
+    ranker = model.shipped.ranker
+    if for_ranker:
+        start = ranker.favouring(linear, _LEANING_ON_LINEAR)
+        if len(filed) > count + _WARM_UP:
+            start = start.moved_toward(model.adapted.ranker, _RANKER_MEMORY)
+        ranker = _RANKER_COURSE.adapted(start, for_ranker).favouring(linear, _LEANING_ON_LINEAR)
+    adapted = Networks(ranker, _JUDGE_COURSE.adapted(model.shipped.judge, for_judge))
     trust = min(_LEAST_TRUST + unfiled / max(len(for_judge), 1) / _UNFILED_SHARE_FOR_FULL_TRUST, 1)
     fitted = model.fitted(filed, destinations.me, design)
     return replace(fitted, adapted=adapted, trust=trust, changes=0, newly_unfiled=0)

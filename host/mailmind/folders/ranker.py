@@ -59,6 +59,13 @@ class Ranker:
         """That the one candidate is right."""
         return float(self.scores(inputs)[0] - self.weights[-1][0])
 
+    def favouring(self, column: int, amount: float) -> "Ranker":
+        """Its score is higher by `amount` times that input."""
+        to_hidden, bias, to_score, direct, none = self.weights
+        direct = direct.copy()
+        direct[column] += amount * self.spread[column]
+        return replace(self, weights=[to_hidden, bias, to_score, direct, none])
+
     def moved_toward(self, other: "Ranker", share: float) -> "Ranker":
         pairs = zip(self.weights, other.weights, strict=True)
         return replace(self, weights=[own + np.float32(share) * (its - own) for own, its in pairs])
