@@ -31,7 +31,7 @@ _JUDGE_COURSE = (12_000, 0.002, 0.01)
 _JUDGE_NETWORKS = 3
 # A folder that is named by the message's reference is right, whatever else the sender writes. No corpus has such
 # folders, and the invented ones teach too little of it, so this is added to the score. It is a guess.
-_NAMED_BY_THE_REFERENCE = 4
+_NAMED_BY_THE_REFERENCE = 8
 _shared = {}
 
 
