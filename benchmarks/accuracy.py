@@ -1,6 +1,6 @@
 """The filing protocol on every mailbox of a corpus, for MailMind and its peers.
 
-usage: python -m benchmarks.accuracy FILING_CORPUS HELD_OUT_DIRECTORY STEP [METHOD...]
+usage: python -m benchmarks.accuracy CORPUS HELD_OUT_DIRECTORY STEP [METHOD...]
 
 A method is `sender`, `ifile`, `centroids`, `svm`, or anything that `mailmind evaluate --model` takes.
 """
