@@ -100,7 +100,7 @@ class Reasons:
             Source.ORGANIZATION: text("reasonFrom", organization(message.sender)),
         }
         # Mail that was passed over counts in the total, or "all are here" would be untrue.
-        totals = {source: len(self._precedents.sharing(source).fates) for source in phrases}
+        totals = {source: self._precedents.count_sharing(source) for source in phrases}
         found = {s: (count, totals[s]) for s in phrases if (count := evidence.count(row, s))}
         if not found:
             words = self._words(row, (Kind.ADDRESS_WORD,))

@@ -9,7 +9,7 @@ from mailmind.arrays import Flags, Floats, Ints, largest
 from mailmind.folders.chance.backlog import dealt_with_until
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.gather import Evidence
-from mailmind.folders.evidence.groups import find_groups
+from mailmind.folders.evidence.groups import find_groups, nearest_in_time
 from mailmind.folders.evidence.query import Query
 from mailmind.folders.evidence.source import Source
 from mailmind.folders.history import History
@@ -61,16 +61,22 @@ class Precedents:
         self._unfiled = Query(unfiled, features, np.ones(len(unfiled.timeline.folder_sizes), bool))
         self._first_unfiled = len(self._filed.history.ids)
         self._until = dealt_with_until(self._filed.history, folder)
-        unfiled_groups = find_groups(self._unfiled, destinations.me)
-        self._groups = {
-            source: self._dealt_with(np.append(rows, unfiled_groups[source] + self._first_unfiled))
-            for source, rows in evidence.groups.items()
-        }
+        self._filed_groups, self._passed_groups = evidence.groups, {}
+        for source, rows in find_groups(self._unfiled, destinations.me).items():
+            self._passed_groups[source] = rows[self._unfiled_fates(rows) == Fate.PASSED_OVER]
+        self._sharing: dict[Source, Earlier] = {}
         self._search_words()
 
     def sharing(self, source: Source) -> Earlier:
-        """Those that were dealt with, and have the same sender, conversation and so on."""
-        return self._groups[source]
+        """The nearest in time of those that were dealt with, and have the same sender, conversation and so on."""
+        if source not in self._sharing:
+            filed = nearest_in_time(self._filed, self._filed_groups[source])
+            passed = nearest_in_time(self._unfiled, self._passed_groups[source])
+            self._sharing[source] = self._dealt_with(np.append(filed, passed + self._first_unfiled))
+        return self._sharing[source]
+
+    def count_sharing(self, source: Source) -> int:
+        return len(self._filed_groups[source]) + len(self._passed_groups[source])
 
     def around(self, count: int) -> Earlier:
         """Up to `count` of the filed and `count` of the passed-over mail on either side of the message's date."""

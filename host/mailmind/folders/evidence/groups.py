@@ -60,7 +60,7 @@ def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
     # From here on, the groups lie end to end, each with its nearest rows first.
     lengths = np.minimum(sizes, _MAX_GROUP)
     group, first = np.arange(len(groups)).repeat(lengths), (lengths.cumsum() - lengths).repeat(lengths)
-    rows = np.concatenate([_nearest(query, rows) for rows in groups])
+    rows = np.concatenate([nearest_in_time(query, rows) for rows in groups])
     ages, folders = query.ages(rows), query.history.folders.take(rows)
     cells = query.cells(folders, group, len(groups))
     # Every age is less than the history's length, so this keeps the groups in order.
@@ -96,7 +96,7 @@ def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
     }
 
 
-def _nearest(query: Query, rows: Ints) -> Ints:
+def nearest_in_time(query: Query, rows: Ints) -> Ints:
     if len(rows) > _MAX_GROUP:
         rows = rows.take(query.ages(rows).argpartition(_MAX_GROUP)[:_MAX_GROUP])
     return rows.take(query.ages(rows).argsort(kind="stable"))
