@@ -13,6 +13,7 @@ import numpy as np
 from benchmarks.invented import invented_mailbox
 from benchmarks.lessons import as_filings, backwards, in_stretches
 from mailmind.evaluation import in_date_order
+from mailmind.evaluation.arrivals import DELETED, LEFT
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.folder import Folder
 from mailmind.folders.history import FORGOTTEN
@@ -24,7 +25,6 @@ from mailmind.folders.suggestions import Scored
 from mailmind.mail.features import HASH_BITS, HASH_MASK, Kind
 from mailmind.mail.mailbox import find_folders
 
-LEFT, DELETED = "Inbox", "Trash"
 _STEPS = (2, 10, 50, 50, 150, 300)
 _VARIANTS, _VARIANT_MESSAGES, _ASKED = 20, 900, 200
 _ASKED_AS_KEPT = 800

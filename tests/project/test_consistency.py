@@ -5,6 +5,7 @@ import re
 
 from mailmind import __version__
 from mailmind.bundle import EXTENSION
+from mailmind.folders.track_record import NAMED_FROM
 from mailmind.install.addon import addon_id, host_manifest
 from mailmind.people import weights
 from mailmind.people.classes import BUILT_IN
@@ -14,6 +15,10 @@ from tests.support.programs import ROOT
 def test_the_addon_has_the_hosts_version_and_may_start_it():
     assert json.loads((EXTENSION / "manifest.json").read_bytes())["version"] == __version__
     assert host_manifest()["allowed_extensions"] == [addon_id()]
+
+
+def test_overview_counts_a_folder_as_named_from_where_the_button_names_it():
+    assert f"const CONFIDENT = {NAMED_FROM};" in (EXTENSION / "background/shortcut.js").read_text("utf-8")
 
 
 def catalogue(language):

@@ -27,7 +27,7 @@ from mailmind.mail.message import Message
 UNSURE_BELOW = 0.35
 """Below this, the first folder is no good guess."""
 
-# Habits change without warning, which nothing in the past shows. Of 0 to 3%, this calibrates best.
+# Habits change without warning, which nothing in the past shows. From 1 to 3% calibrate about alike.
 _SURPRISES = 0.02
 # The share that is followed of what the adapted judge takes off. What it adds is followed by the model's `trust`.
 _DOUBT_FOLLOWED = 0.5
