@@ -14,7 +14,7 @@ from statistics import mean
 
 from benchmarks.fit_ranker import mailboxes
 from mailmind import evaluation
-from mailmind.training import find_filed_mail
+from mailmind.choosing import Mailbox
 
 _PEERS = {"ifile": "Ifile", "centroids": "Centroids", "svm": "LinearSvm"}
 
@@ -32,7 +32,7 @@ def score_mailbox(name, held_out, step, mailbox):
         method = getattr(peers, _PEERS[name])()
     else:
         method = evaluation.method_named(name, order_only=True)
-    filed = evaluation.in_date_order(find_filed_mail(mailbox))
+    filed = evaluation.in_date_order(Mailbox(mailbox).filed())
     return evaluation.Score(list(evaluation.replay(method, filed, step)))
 
 

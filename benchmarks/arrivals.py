@@ -17,11 +17,11 @@ from benchmarks.accuracy import hold_out, print_row
 from benchmarks.fit_ranker import mailboxes
 from mailmind import evaluation
 from mailmind.assistant.filing import features_of
+from mailmind.choosing import mail_from_disk
 from mailmind.evaluation.arrivals import DELETED, LEFT, Arrivals, filed_places, first_asked
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
-from mailmind.mail.mailbox import find_folders
-from mailmind.training import mail_from_disk
+from mailmind.sources.mailbox import find_folders
 
 _STRANGERS = 200
 

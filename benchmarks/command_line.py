@@ -18,9 +18,9 @@ from statistics import mean
 from benchmarks.accuracy import hold_out, print_row
 from benchmarks.fit_ranker import mailboxes
 from benchmarks.peers import Ifile
+from mailmind.choosing import Mailbox
 from mailmind.demo.profile import write_mbox_tree
 from mailmind.evaluation import Outcome, Score, in_date_order, replay
-from mailmind.training import find_filed_mail
 from tests.support.programs import mailmind, mailmind_json
 
 
@@ -46,7 +46,7 @@ class CommandLine:
 
 def split(held_out, mailbox):
     hold_out(mailbox, held_out)
-    filed = in_date_order(find_filed_mail(mailbox))
+    filed = in_date_order(Mailbox(mailbox).filed())
     old, new = filed[: len(filed) * 4 // 5], filed[len(filed) * 4 // 5 :]
     figures = []
     for method in (CommandLine(), Ifile()):
@@ -58,7 +58,7 @@ def split(held_out, mailbox):
 
 def stepwise(held_out, step, mailbox):
     hold_out(mailbox, held_out)
-    score = Score(list(replay(CommandLine(), in_date_order(find_filed_mail(mailbox)), int(step))))
+    score = Score(list(replay(CommandLine(), in_date_order(Mailbox(mailbox).filed()), int(step))))
     (inside,) = mailmind_json("evaluate", mailbox, "--step", step)
     return [score.top(1), score.top(3), inside["top1"], inside["top3"]]
 

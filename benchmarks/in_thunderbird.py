@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.accuracy import hold_out
+from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order
-from mailmind.training import find_filed_mail
 from tests.support.screen import Screen
 from tests.support.thunderbird import LOCAL, Thunderbird
 from tests.support.user import User
@@ -29,7 +29,7 @@ _MOVE = """const folder = folderAt(args[0], args[1]);
 def main(mailbox, held_out=None):
     if held_out:
         hold_out(Path(mailbox), held_out)
-    filed = in_date_order(find_filed_mail(Path(mailbox)))
+    filed = in_date_order(Mailbox(Path(mailbox)).filed())
     old, waiting = filed[:-WAITING], filed[-WAITING:]
     folders = {"Inbox": [one.raw for one in waiting]}
     for one in old:

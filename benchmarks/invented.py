@@ -10,6 +10,7 @@ from mailmind.evaluation import Filed
 from mailmind.mail.message import parse_message
 
 _ME = "me@own.example"
+ME = frozenset([_ME])
 _KINDS = ("people", "people", "topic", "topic", "list", "case", "alias", "misc", "form", "form", "orders", "notice")
 _OFFICE, _HOUSEHOLD = ("case", "case", "case", "people"), ("notice", "notice", "orders", "people")
 _MIXES = (_KINDS, _KINDS, _KINDS, _KINDS, ("form", "form", "people"), _OFFICE, _OFFICE, _HOUSEHOLD)
@@ -78,23 +79,35 @@ class _Writer:
             "named_in_subject": choose.random() < 0.4,
             "weight": choose.lognormvariate(0, 1),
             "threads": [],
+            "texts": [],
         }
 
     def mailbox(self):
         choose = self.choose
         folders = [self.folder() for _ in range(choose.choice([2, 4, 8, 25]))]
         burst, replies, gap = choose.choice([0, 0, 0.3]), choose.uniform(0.1, 0.5), choose.choice([1, 8, 40])
-        slips = choose.choice([0, 0.02, 0.06])
+        slips, own_share = choose.choice([0, 0.02, 0.06]), choose.choice([0, 0, 0.3])
+        # Some people's mail has subjects such as "Hello", which say nothing.
+        copies, plain_subjects = choose.choice([0, 0.05, 0.2]), choose.choice([0, 0, 0.1, 0.5])
         filed, date, folder = [], 1.6e9, folders[0]
         for number in range(choose.choice([6, 6, 15, 15, 50, 50, 150])):
             date += 3600 * choose.expovariate(1 / gap)
             if choose.random() >= burst:
                 (folder,) = choose.choices(folders, [one["weight"] for one in folders])
             headers, text = self.message(folder, choose.choice(folders))
+            if folder["texts"] and choose.random() < copies:
+                # The same letter comes from someone else, such as another branch, or a person who passes it on.
+                headers["From"], text = self.address(), choose.choice(folder["texts"])
+            if choose.random() < plain_subjects:
+                headers["Subject"] = choose.choice(self.common[:3])
+            folder["texts"].append(text)
             headers |= {"Message-ID": f"<{number}@own.example>", "Date": formatdate(date)}
             if folder["threads"] and choose.random() < replies:
                 self.make_reply(headers, choose.choice(folder["threads"][-5:]))
                 text = self.prose([], 0) if choose.random() < 0.5 else text
+            if choose.random() < own_share and folder["kind"] in ("people", "topic", "case"):
+                # Some people file what they write beside what they get.
+                headers["From"], headers["To"] = _ME, headers["From"]
             folder["threads"].append(headers)
             raw = ("".join(f"{name}: {value}\n" for name, value in headers.items()) + f"\n{text}").encode()
             # People are not consistent, and the ranker must not learn that they are.

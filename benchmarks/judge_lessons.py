@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.invented import invented_mailbox
-from benchmarks.lessons import as_filings, backwards, in_stretches
+from benchmarks.invented import ME, invented_mailbox
+from benchmarks.lessons import as_filings, backwards, in_stretches, likely_owner
 from mailmind.evaluation import in_date_order
 from mailmind.evaluation.arrivals import DELETED, LEFT
 from mailmind.folders.destinations import Destinations
@@ -23,7 +23,7 @@ from mailmind.folders.practice import folders_in_use, judge_lesson
 from mailmind.folders.ranker import Lesson, Networks
 from mailmind.folders.suggestions import Scored
 from mailmind.mail.features import HASH_BITS, HASH_MASK, Kind
-from mailmind.mail.mailbox import find_folders
+from mailmind.sources.mailbox import find_folders
 
 _STEPS = (2, 10, 50, 50, 150, 300)
 _VARIANTS, _VARIANT_MESSAGES, _ASKED = 20, 900, 200
@@ -46,7 +46,8 @@ def mailbox_lessons(mailbox: Path, ranker) -> list[Lesson]:
         start = choose.randrange(max(1, len(filings) - _VARIANT_MESSAGES))
         variant = filings[start : start + choose.choice([_VARIANT_MESSAGES // 4, *[_VARIANT_MESSAGES] * 3])]
         variant = _with_few_folders(backwards(variant) if number % 2 else variant, names, choose)
-        lessons += _lessons(variant, [*names, LEFT, DELETED], choose.choice(_STEPS), _ASKED, ranker, choose)
+        me = likely_owner(variant) if choose.random() < 0.5 else frozenset()
+        lessons += _lessons(variant, [*names, LEFT, DELETED], choose.choice(_STEPS), _ASKED, ranker, choose, me=me)
     return choose.choices(lessons, k=_FROM_EACH)
 
 
@@ -55,7 +56,7 @@ def invented_lessons(ranker) -> list[Lesson]:
     for seed in range(_INVENTED_MAILBOXES):
         filings, names = as_filings(invented_mailbox(seed))
         variant, step = _with_few_folders(filings, names, choose), choose.choice([1, 2, 5, 20])
-        lessons += _lessons(variant, [*names, LEFT, DELETED], step, 50, ranker, choose, seed % 3, seed % 2)
+        lessons += _lessons(variant, [*names, LEFT, DELETED], step, 50, ranker, choose, seed % 3, seed % 2, ME)
     return choose.choices(lessons, k=_INVENTED)
 
 
@@ -82,10 +83,10 @@ def _estranged(filing, choose):
     return filing._replace(folder=FORGOTTEN, features=features, is_filed=False)
 
 
-def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empty=False):
+def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empty=False, me=frozenset()):
     """About `count` of them. Each has one candidate, the ranker's first, which is right or not."""
     folders = {id_: Folder(name, name) for id_, name in enumerate(names) if name not in (LEFT, DELETED)}
-    destinations = Destinations(folders, {}, frozenset())
+    destinations = Destinations(folders, {}, me)
     filings = [filing._replace(is_filed=filing.folder in folders) for filing in filings]
     empty = np.isin(range(len(destinations.exists)), [f.folder for f in filings if with_empty and f.is_filed])
     model, filed, lessons = FolderModel.new(Networks(ranker, None)), [], []

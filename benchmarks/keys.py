@@ -18,10 +18,10 @@ from benchmarks.fit_ranker import mailboxes
 from mailmind.assistant import Assistant
 from mailmind.assistant.filing import features_of
 from mailmind.bundle import EXTENSION
+from mailmind.choosing import Mailbox, mail_from_disk
 from mailmind.evaluation import in_date_order
 from mailmind.folders.folder import Folder
 from mailmind.folders.suggestions import UNSURE_BELOW
-from mailmind.training import find_filed_mail, mail_from_disk
 
 WAITING = 500
 _TYPING = """const {Search} = await import(process.argv[1]), paths = JSON.parse(process.argv[2]);
@@ -34,7 +34,7 @@ def addon_constant(file, name):
     return float(re.search(rf"^const {name} = (.+);", (EXTENSION / file).read_text("utf-8"), re.MULTILINE)[1])
 
 
-_CONFIDENT = addon_constant("background/shortcut.js", "CONFIDENT")
+_CONFIDENT = addon_constant("background/features/button.js", "CONFIDENT")
 _SHOWN, _MORE = (addon_constant("dashboard/parts/group.js", name) for name in ("SHOWN", "MORE"))
 
 
@@ -52,7 +52,7 @@ def unique_prefix(path, paths):
 
 
 def count(mailbox):
-    filed = list(in_date_order(find_filed_mail(mailbox)))
+    filed = list(in_date_order(Mailbox(mailbox).filed()))
     paths = sorted({one.folder for one in filed})
     assistant, typing = Assistant(None), typing_costs(paths)
     filing = assistant.filing
@@ -88,7 +88,7 @@ def count(mailbox):
 def main(corpus, held_out):
     print_row("Mailbox", "Picker", "Review page", "Shortest unique prefix")
     for mailbox in mailboxes(corpus):
-        if len(in_date_order(find_filed_mail(mailbox))) >= 2 * WAITING:
+        if len(in_date_order(Mailbox(mailbox).filed())) >= 2 * WAITING:
             hold_out(mailbox, held_out)
             print_row(mailbox.name, *count(mailbox))
 

@@ -1,7 +1,8 @@
 """Turns a real mailbox into lessons for the shared ranker.
 
 The mailboxes are few, so each is also replayed in variants: thinned, with folders left out, backwards, with empty
-folders on offer, before any refit, and with senders whose mail starts going elsewhere.
+folders on offer, before any refit, and with senders whose mail starts going elsewhere. In half of the variants the
+owner's address is known, so that the lessons hold mail from the user too.
 """
 
 import random
@@ -10,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.invented import invented_mailbox
+from benchmarks.invented import ME, invented_mailbox
+from mailmind.choosing import Mailbox
 from mailmind.evaluation import WARM_UP, in_date_order
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.folder import Folder
@@ -20,7 +22,6 @@ from mailmind.folders.network.design import Design
 from mailmind.folders.practice import folders_in_use, ranker_lesson
 from mailmind.folders.ranker import Lesson
 from mailmind.mail.features import extract_features
-from mailmind.training import find_filed_mail
 
 # Each kind of variant: the step of each replay, and how many lessons are drawn from them. Every mailbox
 # gives the same number, so that a large one does not decide.
@@ -38,11 +39,11 @@ _VARIANT_FILINGS = 450
 
 def protocol_lessons(mailbox: Path) -> list[Lesson]:
     """One for each message that the filing protocol scores at step 20."""
-    return _lessons(*as_filings(in_date_order(find_filed_mail(mailbox))), 20, None, with_empty=False, warm_up=WARM_UP)
+    return _lessons(*as_filings(in_date_order(Mailbox(mailbox).filed())), 20, None, with_empty=False, warm_up=WARM_UP)
 
 
 def mailbox_lessons(mailbox: Path) -> list[Lesson]:
-    filings, names = as_filings(in_date_order(find_filed_mail(mailbox)))
+    filings, names = as_filings(in_date_order(Mailbox(mailbox).filed()))
     choose = random.Random(0)
     lessons = choose.choices(protocol_lessons(mailbox), k=_FROM_THE_WHOLE)
     for kind, (steps, count) in _VARIANTS.items():
@@ -54,7 +55,8 @@ def mailbox_lessons(mailbox: Path) -> list[Lesson]:
             if kind == "redirected":
                 variant = _redirected(variant, variant_names, choose)
             with_empty, refits = kind == "with empty folders", kind != "never refitted"
-            found += _lessons(variant, variant_names, step, choose, with_empty, refits)
+            me = likely_owner(variant) if choose.random() < 0.5 else frozenset()
+            found += _lessons(variant, variant_names, step, choose, with_empty, refits, me=me)
         lessons += choose.choices(found, k=count)
     return lessons
 
@@ -66,7 +68,7 @@ def invented_lessons() -> list[Lesson]:
         step = choose.choice([1, 2, 5])
         if choose.random() < 0.4:
             filings = _redirected(filings, names, choose)
-        lessons += _lessons(filings, names, step, choose, with_empty=seed % 4, refits=seed % 3, warm_up=2)
+        lessons += _lessons(filings, names, step, choose, with_empty=seed % 4, refits=seed % 3, warm_up=2, me=ME)
     return lessons
 
 
@@ -74,6 +76,13 @@ def as_filings(filed):
     names = list(dict.fromkeys(one.folder for one in filed))
     features = extract_features([one.message for one in filed])
     return [Filing(n, names.index(one.folder), features[n]) for n, one in enumerate(filed)], names
+
+
+def likely_owner(filings):
+    """Whoever both writes and is written to most. The corpora name no owners, and a list's archive has none."""
+    sent = Counter(filing.features.sender for filing in filings)
+    received = Counter(address for filing in filings for address in filing.features.recipients)
+    return frozenset([max(sent, key=lambda address: sent[address] * (received[address] + 1))])
 
 
 def in_stretches(filings, start, step):
@@ -88,8 +97,8 @@ def backwards(filings):
     return [f._replace(features=f.features._replace(date=mirror - (f.features.date or 0))) for f in filings[::-1]]
 
 
-def _lessons(filings, names, step, choose, with_empty, refits=True, warm_up=30):
-    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {}, frozenset())
+def _lessons(filings, names, step, choose, with_empty, refits=True, warm_up=30, me=frozenset()):
+    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {}, me)
     model = FolderModel.new(None).learn(filings[:warm_up], destinations.me)
     lessons = []
     for stretch in in_stretches(filings, warm_up, step):

@@ -16,10 +16,10 @@ import numpy as np
 
 from benchmarks.accuracy import print_row
 from benchmarks.fit_ranker import mailboxes
+from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order
 from mailmind.folders.network.address_network import AddressNetwork, Example
 from mailmind.folders.network.design import Design
-from mailmind.training import find_filed_mail
 
 _TEACHING, _SEEDS = 100, 5
 PAIRS = (("university", "company"), ("university", "abroad"), ("university", "country"))
@@ -54,7 +54,7 @@ def invented_folders(seed):
 
 
 def corpus_folders(mailbox):
-    filed = in_date_order(find_filed_mail(mailbox))
+    filed = in_date_order(Mailbox(mailbox).filed())
     largest = Counter(one.folder for one in filed).most_common(5)
     return {path: [one.message.sender for one in filed if one.folder == path] for path, _ in largest}
 

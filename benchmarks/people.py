@@ -17,12 +17,12 @@ from pathlib import Path
 import numpy as np
 
 from mailmind.mail.features import count_own_words, extract_features, own_terms
-from mailmind.mail.mailbox import find_folders
 from mailmind.mail.message import parse_message
 from mailmind.people.classes import Classes
 from mailmind.people.correspondence import correspondents
 from mailmind.people.labelled import Labelled, f1_by_class, trained
 from mailmind.people.lexicon import Bag, Lexicon, OwnWords
+from mailmind.sources.mailbox import find_folders
 from tests.support.programs import mailmind, mailmind_json
 
 _CONFIRMATIONS = 10

@@ -12,8 +12,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from mailmind.mail.mailbox import find_folders
 from mailmind.mail.message import parse_message
+from mailmind.sources.mailbox import find_folders
 
 
 def published(file):

@@ -33,9 +33,19 @@ interface MessageHeader {
   ccList: string[];
   size: number;
   external: boolean;
+  headersOnly: boolean;
+  read: boolean;
+  flagged: boolean;
   junk: boolean;
   tags: string[];
   folder?: MailFolder;
+}
+
+interface MessageProperties {
+  read?: boolean;
+  flagged?: boolean;
+  junk?: boolean;
+  tags?: string[];
 }
 
 // For pages that show a subject. It never goes to the host.
@@ -119,6 +129,7 @@ declare const messenger: {
   };
   folders: Changing & {
     create(parentId: string, name: string): Promise<MailFolder>;
+    getFolderCapabilities(folderId: string): Promise<{ canDeleteMessages?: boolean }>;
     getFolderInfo(folderId: string): Promise<{ totalMessageCount: number }>;
     query(query: { isRoot?: boolean; isVirtual?: boolean; canAddMessages?: boolean }): Promise<MailFolder[]>;
     onCopied: Listenable<FolderPairListener>;
@@ -135,8 +146,9 @@ declare const messenger: {
     onStateChanged: Listenable<(state: string) => void>;
   };
   mailTabs: {
-    get(tabId: number): Promise<{ messagePaneVisible: boolean }>;
-    query(query: object): Promise<{ tabId: number; displayedFolder?: MailFolder }[]>;
+    getSelectedMessages(tabId: number): Promise<MessageList>;
+    onSelectedMessagesChanged: Listenable<(tab: Tab, messages: MessageList) => void>;
+    query(query: object): Promise<{ tabId: number; windowId: number; displayedFolder?: MailFolder }[]>;
     onDisplayedFolderChanged: Listenable<(tab: Tab, folder?: MailFolder) => void>;
     setSelectedMessages(tabId: number, messageIds: number[]): Promise<void>;
     update(tabId: number, properties: { displayedFolderId: string }): Promise<unknown>;
@@ -156,7 +168,7 @@ declare const messenger: {
     abortList(listId: string): Promise<void>;
     archive(messageIds: number[]): Promise<void>;
     copy(messageIds: number[], folderId: string, options: { isUserAction: boolean }): Promise<void>;
-    update(messageId: number, properties: { tags: string[] }): Promise<void>;
+    update(messageId: number, properties: MessageProperties): Promise<void>;
     list(folderId: string): Promise<MessageList>;
     continueList(listId: string): Promise<MessageList>;
     get(messageId: number): Promise<MessageHeader>;
@@ -168,11 +180,11 @@ declare const messenger: {
     onNewMailReceived: {
       addListener(listener: (folder: MailFolder, messages: MessageList) => void, monitorAllFolders: boolean): void;
     };
-    onUpdated: Listenable<(message: MessageHeader, now: { tags?: string[] }, before: { tags?: string[] }) => void>;
+    onUpdated: Listenable<(message: MessageHeader, now: MessageProperties, before: MessageProperties) => void>;
     tags: {
-      list(): Promise<{ key: string; tag: string }[]>;
+      list(): Promise<{ key: string; tag: string; ordinal: string }[]>;
       create(key: string, label: string, colour: string): Promise<string>;
-      update(key: string, properties: { tag: string }): Promise<void>;
+      update(key: string, properties: { tag?: string; ordinal?: string }): Promise<void>;
       delete(key: string): Promise<void>;
     };
   };
@@ -201,7 +213,7 @@ declare const messenger: {
     };
   };
   tabs: {
-    query(query: { active: boolean; lastFocusedWindow: boolean }): Promise<{ id: number }[]>;
+    query(query: { active: boolean; lastFocusedWindow: boolean }): Promise<Tab[]>;
     update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
     onRemoved: Listenable<(tabId: number) => void>;
   };

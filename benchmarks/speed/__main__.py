@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.speed.host import time_command_line, time_port, time_training
 from benchmarks.speed.thunderbird import time_search, time_thunderbird
+from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order
-from mailmind.training import find_filed_mail
 
 _SAMPLES = 200
 
@@ -20,7 +20,7 @@ _SAMPLES = 200
 def main(*arguments):
     time_search()
     for mailbox in (Path(argument) for argument in arguments if argument != "--no-thunderbird"):
-        folders = find_filed_mail(mailbox)
+        folders = Mailbox(mailbox).filed()
         filed = in_date_order(folders)
         print(f"\n{mailbox.name}: {len(filed):,} messages in {len(folders)} folders", flush=True)
         asked = [filed[at] for at in random.Random(0).sample(range(len(filed)), _SAMPLES)]

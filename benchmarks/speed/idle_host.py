@@ -11,10 +11,11 @@ while header := sys.stdin.buffer.read(4):
     messages = request.get("messages", []) if "folder" in request else []
     counts[request.get("folder")] += len(messages)
     folders = request.get("folders", folders)
-    known = {"role": "filing", "provisional": 0, "skipped": 0}
-    listed = folders if request["action"] == "status" else []
+    known = {"role": "filing", "provisional": 0, "skipped": 0, "outdated": 0}
+    listed = folders if request["action"] in ("status", "folders") else []
     result = {
-        **{"protocol": 1, "max_message_bytes": 524_288, "tagging_since": None, "automatic": {}, "excluded": []},
+        **{"protocol": 1, "profile": "idle", "max_message_bytes": 1 << 23},
+        **{"own": [], "tags": [], "excluded_marks": [], "tagging_since": None, "automatic": {}, "excluded": []},
         "wanted": list(range(len(messages))),
         "folders": [folder | known | {"messages": counts[folder["key"]]} for folder in listed],
         "messages": counts.total(),

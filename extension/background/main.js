@@ -1,26 +1,32 @@
-// Listeners are added at the top level, so that their events wake a suspended page.
+// Connects the parts. Listeners are added at the top level, so that their events wake a suspended page.
 
 import { reportOf } from "../common/problem.js";
-import { commands } from "./commands.js";
-import { followAddressBook } from "./contacts.js";
-import { followMailbox } from "./following.js";
-import { endPause } from "./host.js";
-import { reportFailure, startLearning } from "./learning.js";
+import { considerArrivals } from "./features/arrivals.js";
+import { button } from "./features/button.js";
+import { commands } from "./features/commands.js";
+import { addMenus } from "./features/menus.js";
+import { picker } from "./features/picker.js";
+import { alignTags, isBeingTagged, takeAsCorrection } from "./features/tags.js";
+import { host } from "./host/port.js";
 import { memory, recalled, remember } from "./memory.js";
-import { createMenus } from "./menus.js";
-import { openDashboard, sendProgressTo } from "./progress.js";
-import { openPicker } from "./selection.js";
-import { fileInBest, followDisplay } from "./shortcut.js";
-import { followTags } from "./tags.js";
+import { followAddressBook } from "./sync/contacts.js";
+import { followMailbox } from "./sync/following.js";
+import { learner } from "./sync/learning.js";
+import { progress } from "./sync/progress.js";
+import { servePages } from "./thunderbird/addon.js";
+import { onMessageChanged } from "./thunderbird/messages.js";
+import { onSelected, onShortcut, showsMail } from "./thunderbird/windows.js";
+import { whenQuiet } from "./time.js";
 
 // A page repeats this one by itself, so it must not cut short the pause after a failure.
 const UNATTENDED = "status";
+const RELABEL_MS = 300;
 
-/** @param {{command: string, details: object}} request */
+/** @param {{command: keyof typeof commands, details: any}} request */
 async function answer({ command, details }) {
   try {
     if (command !== UNATTENDED) {
-      endPause();
+      host.endPause();
     }
     return { result: await commands[command](details) };
   } catch (error) {
@@ -28,25 +34,29 @@ async function answer({ command, details }) {
   }
 }
 
-messenger.runtime.onMessage.addListener(answer);
-// Pages share this process. Copies stand in for a message, because a page's objects die with it.
-Object.assign(window, { answer: (/** @type {any} */ request) => answer(structuredClone(request)) });
-messenger.runtime.onConnect.addListener(sendProgressTo);
-messenger.commands.onCommand.addListener((name, tab) => (name === "pick" ? openPicker(tab) : fileInBest(tab)));
+servePages(answer, (page) => progress.sendTo(page));
+onShortcut((name, tab) => showsMail(tab) && (name === "pick" ? picker.open(tab) : button.fileInBest(tab)));
+onSelected((tab, headers, isWhole) => picker.noteSelected(tab, headers, isWhole));
+onMessageChanged((header, now, before) => {
+  if (!isBeingTagged(header) && !picker.slips?.noteChanged(header, before)) {
+    takeAsCorrection(header, now, before).catch((error) => learner.reportFailure(error));
+  }
+});
+followMailbox({
+  arrived: considerArrivals,
+  moved: (before, after) => picker.slips?.noteMoved(before, after),
+  taught: whenQuiet(RELABEL_MS, () => button.refresh()),
+});
+followAddressBook();
+addMenus();
+button.start();
+learner.onThorough = alignTags;
+learner.start();
 
 // `onInstalled` does not fire for an add-on that was copied into the profile and then turned on.
 recalled.then(async () => {
   if (!memory.welcomed) {
-    await openDashboard("welcome.html");
+    await progress.openDashboard("welcome.html");
     await remember({ welcomed: true });
   }
 });
-// Without a listener, Thunderbird does not load this page at its start.
-messenger.runtime.onStartup.addListener(() => {});
-
-createMenus();
-followMailbox();
-followAddressBook();
-followDisplay();
-followTags(reportFailure);
-startLearning();

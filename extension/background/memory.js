@@ -1,7 +1,9 @@
 // What the add-on remembers across restarts. It holds nothing of any message.
 
-const DEFAULTS = {
-  /** Thunderbird does not tell the host which profile started it. */
+import { loadValues, saveValues } from "./thunderbird/addon.js";
+
+const defaults = () => ({
+  /** The id of the profile's store. */
   profile: "",
   welcomed: false,
   /** Paused: only changes are learned. Stopped: nothing is. */
@@ -9,6 +11,8 @@ const DEFAULTS = {
   hasExclusions: false,
   /** Folders with a change that the host may not have heard of, and whether each is synced. */
   doubted: /** @type {Record<string, boolean>} */ ({}),
+  /** Any folder may have changed unseen, as while the add-on was removed. */
+  doubtsAll: false,
   /** Old and new folder ids that the host has not heard of. */
   renames: /** @type {[string, string][]} */ ([]),
   /** When each account was first seen. */
@@ -19,14 +23,14 @@ const DEFAULTS = {
     backlog: /** @type {Record<string, number>} */ ({}),
   },
   audit: { time: 0, next: 0 },
-};
+});
 
 /** Valid once `recalled` has resolved. */
-export const memory = structuredClone(DEFAULTS);
-export const recalled = messenger.storage.local.get(DEFAULTS).then((values) => Object.assign(memory, values));
+export const memory = defaults();
+export const recalled = loadValues(defaults()).then((values) => Object.assign(memory, values));
 
-/** @param {Partial<typeof DEFAULTS>} changes */
+/** @param {Partial<typeof memory>} changes */
 export function remember(changes) {
   Object.assign(memory, changes);
-  return messenger.storage.local.set(changes);
+  return saveValues(changes);
 }

@@ -99,20 +99,35 @@ export class Chooser {
   }
 
   /** @param {KeyboardEvent} event */
-  async #onKey(event) {
-    const step = /** @type {Record<string, number>} */ ({ ArrowDown: 1, ArrowUp: -1, Enter: 0 })[event.key];
-    if (step === undefined || event.isComposing) {
-      return;
+  #onKey(event) {
+    if (["ArrowDown", "ArrowUp", "Enter"].includes(event.key) && !event.isComposing) {
+      event.preventDefault();
+      // A key that is held down must not file one message after another.
+      if (event.key !== "Enter" || !event.repeat) {
+        this.press(event.key, event.shiftKey);
+      }
     }
-    event.preventDefault();
-    // Keys act on the rows for what has been typed, even if those are still on their way.
+  }
+
+  /**
+   * Keys act on the rows for what has been typed, even if those are still on their way.
+   *
+   * @param {string} key
+   * @param {boolean} withShift
+   */
+  async press(key, withShift = false) {
     const number = this.#asked;
     await this.#current;
     const count = this.#rows.length;
-    if (number === this.#asked && step && count) {
-      this.#select((Math.max(this.#selected, step > 0 ? -1 : 0) + step + count) % count);
-    } else if (number === this.#asked && !step && !event.repeat && this.#selected >= 0) {
-      this.choose(this.#rows[this.#selected].value, event.shiftKey);
+    if (number !== this.#asked || !count) {
+      return;
+    }
+    if (key === "ArrowDown") {
+      this.#select((this.#selected + 1) % count);
+    } else if (key === "ArrowUp") {
+      this.#select((Math.max(this.#selected, 0) - 1 + count) % count);
+    } else if (this.#selected >= 0) {
+      this.choose(this.#rows[this.#selected].value, withShift);
     }
   }
 }

@@ -5,8 +5,7 @@ import { ask } from "./page.js";
 import { Search, spellings } from "./search.js";
 import { percent } from "./text.js";
 
-/** @typedef {import("../background/folders.js").Folder} Folder */
-/** @typedef {import("../background/suggesting.js").Suggestion} Suggestion */
+/** @typedef {Awaited<ReturnType<import("./page.js").Commands["folders"]>>["folders"][number]} Folder */
 
 export async function loadFolders() {
   const { folders, accounts } = await ask("folders");
@@ -42,26 +41,47 @@ export class Folders {
 
   /**
    * @param {string} typed
-   * @param {MailFolder | undefined} current
-   * @param {Suggestion[]} suggestions
+   * @param {MessageHeader[]} headers The messages that are to go there.
+   * @param {Host.Destination[]} suggestions
+   * @param {boolean} mayBeMidWord The first letters may have been lost.
    */
-  rows(typed, current, suggestions) {
-    // Mail that lands in the Outbox is sent.
+  rows(typed, headers, suggestions, mayBeMidWord = false) {
+    // Mail that lands in the Outbox is sent. An unreachable folder is found, so that choosing it can say why it fails.
     this.#search ??= new Search(
-      this.all.filter(({ virtual, special_use: uses }) => !virtual && !uses.includes("outbox")),
+      this.all.filter((folder) => (!folder.virtual || folder.isUnreachable) && !folder.special_use.includes("outbox")),
       ({ path }) => path,
     );
+    const current = headers.at(0)?.folder;
+    // In a saved search, some may be there already.
+    const holdsAll = headers.every(({ folder }) => folder?.id === current?.id) ? current?.id : null;
     const chances = new Map(suggestions.map(({ key, probability }) => [key, probability]));
     const preference = (/** @type {Folder} */ { key, account }) =>
-      (chances.get(key) ?? 0) + (account === current?.accountId ? 1e-6 : 0) - (this.#isDiscarded(key) ? 1 : 0);
-    const found = this.#search.find(typed, preference).filter(({ key }) => key !== current?.id);
-    return found.slice(0, MAX_ROWS).map((folder) => this.row(folder, current?.accountId));
+      (chances.get(key) ?? 0) + (account === current?.accountId ? 1e-6 : 0);
+    const found = this.#search.find(typed, preference).filter(({ key }) => key !== holdsAll);
+
+    // What goes to the Trash or to Junk is as good as deleted, so it takes that folder's whole path, or an arrow key.
+    const [wanted] = spellings(typed);
+    const isNamed = (/** @type {Folder} */ { path }) => spellings(path).includes(wanted);
+    const isAside = (/** @type {Folder} */ folder) => this.#isDiscarded(folder) && !isNamed(folder);
+    const beginsWord = (/** @type {Folder} */ { path }) =>
+      spellings(path).some((spelled) => ` ${spelled.replaceAll("/", " ")}`.includes(` ${wanted.split(/[\s/]/)[0]}`));
+    const { kept = [], aside = [] } = Object.groupBy(found, (folder) => (isAside(folder) ? "aside" : "kept"));
+    return [...kept, ...aside].slice(0, MAX_ROWS).map((folder) => ({
+      ...this.row(folder, current?.accountId),
+      deliberate: isAside(folder) || (mayBeMidWord && !beginsWord(folder)),
+    }));
   }
 
-  /** @param {string} key */
-  #isDiscarded(key) {
+  /**
+   * The flags serve while the host is away.
+   *
+   * @param {Folder} folder
+   * @returns {boolean}
+   */
+  #isDiscarded({ key, special_use: uses, entry }) {
     const parent = this.byKey.get(key.slice(0, key.lastIndexOf("/")));
-    return parent?.special_use.includes("trash") ?? false;
+    const roles = entry ? [entry.role] : uses;
+    return roles.includes("trash") || roles.includes("junk") || Boolean(!entry && parent && this.#isDiscarded(parent));
   }
 
   /**

@@ -1,5 +1,6 @@
 // What the picker and the dashboard share. Text only ever enters a page through `textContent`.
 
+import { askBackground } from "../background/thunderbird/addon.js";
 import { Problem } from "./problem.js";
 import { text } from "./text.js";
 
@@ -64,16 +65,18 @@ export function translatePage() {
   }
 }
 
+/** @typedef {typeof import("../background/features/commands.js").commands} Commands */
+
 /**
- * Runs one of the commands in background/commands.js.
+ * Runs one of the background page's commands.
  *
- * @param {string} command
- * @param {object} details
+ * @template {keyof Commands} Command
+ * @param {Command} command
+ * @param {Parameters<Commands[Command]>} details
+ * @returns {Promise<Awaited<ReturnType<Commands[Command]>>>}
  */
-export async function ask(command, details = {}) {
-  // A message would wait for Thunderbird's window, which is busy showing this page. But only a message wakes.
-  const answer = messenger.extension.getBackgroundPage()?.answer ?? messenger.runtime.sendMessage;
-  const reply = structuredClone(await answer({ command, details }));
+export async function ask(command, ...details) {
+  const reply = await askBackground({ command, details: details.at(0) ?? {} });
   if (reply.problem) {
     throw new Problem(reply.problem);
   }

@@ -1,3 +1,5 @@
+import { text } from "./text.js";
+
 /**
  * A failure, in the form that pages show: what is wrong, and the command that mends it if there is one.
  *
@@ -21,5 +23,5 @@ export function reportOf(error) {
     return error.report;
   }
   const cause = /** @type {{message?: string}} */ (error)?.message ?? String(error);
-  return { code: "unexpected", message: messenger.i18n.getMessage("problemUnexpected", [cause]) };
+  return { code: "unexpected", message: text("problemUnexpected", cause) };
 }

@@ -1,10 +1,11 @@
 // The two notices that every page has: what is wrong, and how far learning has come.
 
+import { connectToBackground } from "../background/thunderbird/addon.js";
 import { create, element } from "./page.js";
 import { text } from "./text.js";
 
 /** @typedef {import("./problem.js").ProblemReport} ProblemReport */
-/** @typedef {import("../background/progress.js").Progress} Progress */
+/** @typedef {import("../background/sync/progress.js").Progress} Progress */
 
 /** @param {() => void} retry */
 export function createNotices(retry) {
@@ -28,7 +29,7 @@ export function createNotices(retry) {
 
 /** @param {(progress: Progress) => void} listener Called at once, and on each change. */
 export function watchProgress(listener) {
-  const port = messenger.runtime.connect();
+  const port = connectToBackground();
   port.onMessage.addListener(listener);
   // The background page stops when it has no host to talk to, and connecting wakes it.
   port.onDisconnect.addListener(() => setTimeout(watchProgress, 1000, listener));
@@ -56,5 +57,7 @@ export function showProblem(problem) {
   element("#problem-remedy").hidden = !problem?.command;
   element("#problem-remedy code").textContent = problem?.command ?? "";
   // Wrong input is mended by other input, not by trying again.
-  element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "external"].includes(problem?.code ?? "");
+  element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "external", "refused"].includes(
+    problem?.code ?? "",
+  );
 }

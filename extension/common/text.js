@@ -1,9 +1,11 @@
+import { translated } from "../background/thunderbird/addon.js";
+
 /**
  * @param {string} name
  * @param {...(string | number)} values
  */
 export function text(name, ...values) {
-  return messenger.i18n.getMessage(
+  return translated(
     name,
     values.map((value) => value.toLocaleString()),
   );

@@ -6,47 +6,42 @@ import { Search } from "../common/search.js";
 import { day, exactPercent, text } from "../common/text.js";
 import { attempt, on, startPage } from "./parts/frame.js";
 
-/** @typedef {import("../background/folders.js").Folder} Folder */
+/** @typedef {import("../common/folders.js").Folder} Folder */
 
 const PAGE = 100;
+const ROLES = /** @type {const} */ (["filing", "inbox", "sent", "archive", "drafts", "view", "junk", "trash"]);
 
 /** @type {import("../common/folders.js").Folders} */
 let folders;
 /** @type {Search<Folder>} */
 let search;
-/** @type {import("../background/settings.js").Settings} */
+/** @type {Host.Reply<"settings">} */
 let settings;
-/** @type {Map<string, import("../background/folders.js").FolderStatus>} */
+/** @type {Map<string, Host.FolderStatus>} */
 let statuses;
-/** @type {Map<Folder, HTMLElement>} */
+/** @type {Map<string, HTMLElement>} By the folder's key. */
 let rows = new Map();
 let limit = PAGE;
 
-/** @param {Folder} folder */
-function exclusion({ key, account }) {
-  return settings.excluded.find((id) => id === account || `${key}/`.startsWith(`${id}/`));
-}
-
-/** @param {object} changes */
+/** @param {Host.Request<"settings">} changes */
 async function exchange(changes = {}) {
   settings = await ask("settings", changes);
-  /** @type {{folders: import("../background/folders.js").FolderStatus[]}} */
-  const status = await ask("status");
+  const [all, status] = await Promise.all([loadFolders(), ask("status")]);
+  folders = all;
   statuses = new Map(status.folders.map((folder) => [folder.key, folder]));
-  rows.forEach(update);
-}
-
-async function load() {
-  [folders] = await Promise.all([loadFolders(), exchange()]);
   search = new Search(folders.all, ({ path }) => path);
   show();
 }
 
 function show() {
-  const found = search.find(input("#search").value).filter((folder) => statuses.has(folder.key) || exclusion(folder));
-  rows = new Map(found.slice(0, limit).map((folder) => [folder, rows.get(folder) ?? draw(folder)]));
-  rows.forEach(update);
-  element("#folders").replaceChildren(...rows.values());
+  const found = search.find(input("#search").value);
+  const shown = found.slice(0, limit);
+  const isSame = shown.map(({ key }) => key).join("\n") === [...rows.keys()].join("\n");
+  rows = new Map(shown.map((folder) => [folder.key, update(rows.get(folder.key) ?? draw(folder), folder)]));
+  // Rows that are put in again lose the focus.
+  if (!isSame) {
+    element("#folders").replaceChildren(...rows.values());
+  }
   element("#more").hidden = found.length <= limit;
 }
 
@@ -54,20 +49,28 @@ function show() {
  * @param {HTMLElement} row
  * @param {Folder} folder
  */
-function update(row, folder) {
-  const { key } = folder;
+function update(row, { key, account, entry, isUnreachable }) {
   const status = statuses.get(key);
+  // The host has no entries while learning is stopped, which is the time to exclude a folder before it is read.
+  const exclusion =
+    entry?.excluded_by ?? settings.excluded.find((id) => id === account || `${key}/`.startsWith(`${id}/`));
+  const reading = status ? text("stateMessages", status.messages) : text(entry?.may_be ? "stateHeld" : "stateNotRead");
   const states = [
+    entry && entry.role !== "filing" && !isUnreachable ? text(`role_${entry.role}`) : "",
     key in settings.automatic ? text("stateAutomatic") : "",
     status?.skipped ? text("stateSkipped", status.skipped) : "",
-    exclusion(folder) ? text("stateExcluded") : text("stateMessages", status?.messages ?? 0),
+    exclusion ? text("stateExcluded") : reading,
   ];
   fill(row, { ".state": states.filter(Boolean).join(" · ") });
-  input(".excluded", row).checked = Boolean(exclusion(folder));
-  input(".excluded", row).disabled = (exclusion(folder) ?? key) !== key;
+  input(".excluded", row).checked = Boolean(exclusion);
+  input(".excluded", row).disabled = Boolean(exclusion?.includes("://") && exclusion !== key) || exclusion === account;
+  input(".excluded", row).dataset.entry = exclusion ?? key;
   input(".automatic", row).checked = key in settings.automatic;
+  input(".role", row).value = entry?.role ?? "filing";
+  input(".role", row).disabled = !entry?.can_change_role;
   row.classList.toggle("is-read", Boolean(status));
   row.classList.toggle("is-filing", status?.role === "filing");
+  return row;
 }
 
 /** @param {Folder} folder */
@@ -84,7 +87,13 @@ function draw(folder) {
     attempt(() => row.hasAttribute("open") && describe(row, key)),
   );
   on(input(".excluded", row), "change", async () => {
-    await exchange({ excluded: { [key]: input(".excluded", row).checked } });
+    const { checked, dataset } = input(".excluded", row);
+    await exchange({ excluded: { [dataset.entry ?? key]: checked } });
+    await describe(row, key);
+  });
+  element(".role", row).append(...ROLES.map((role) => create("option", { value: role }, text(`role_${role}`))));
+  on(input(".role", row), "change", async () => {
+    await exchange({ roles: { [key]: ROLES.find((role) => role === input(".role", row).value) ?? null } });
     await describe(row, key);
   });
   on(input(".automatic", row), "change", async () => {
@@ -106,16 +115,16 @@ function draw(folder) {
  */
 async function describe(row, key) {
   if (statuses.get(key)?.role !== "filing") {
-    fill(row, { ".learned": text(statuses.has(key) ? "learnedPeople" : "learnedExcluded") });
+    const unread = folders.byKey.get(key)?.isUnreachable ? text("problemSlash") : text("learnedExcluded");
+    fill(row, { ".learned": statuses.has(key) ? text("learnedPeople") : unread });
     return;
   }
   // The figure comes first: until it is there, automatic filing can only be turned off.
   input(".automatic", row).disabled = !(key in settings.automatic);
   fill(row, { ".threshold": text("replaying") });
-  /** @type {[{messages: number, latest: number | null, correspondents: [string, number][]}, {classes: {id: string, name: string}[]}]} */
   const [{ messages, latest, correspondents }, { classes }] = await Promise.all([
     ask("describe_folder", { folder: key }),
-    ask("classes"),
+    ask("classes", {}),
   ]);
   const people = correspondents.map(([address, count]) => `${address} (${count.toLocaleString()})`).join(", ");
   fill(row, {
@@ -126,11 +135,10 @@ async function describe(row, key) {
   );
   element(".class", row).replaceChildren(create("option", { value: "" }, text("guessed")), ...options);
 
-  const { thresholds, stopped } = await ask("track_record");
+  const { thresholds, stopped } = await ask("track_record", {});
   const found = thresholds[key];
   input(".automatic", row).disabled = !found && !(key in settings.automatic);
-  const figures = found && [exactPercent(found.right), found.sample];
-  const record = figures ? text("threshold", ...figures) : text("thresholdNone");
+  const record = found ? text("threshold", exactPercent(found.right), found.sample) : text("thresholdNone");
   fill(row, { ".threshold": stopped.includes(key) ? `${record} ${text("thresholdStopped")}` : record });
 }
 
@@ -142,4 +150,4 @@ on(element("#more"), "click", () => {
   limit += PAGE;
   return show();
 });
-startPage(load, () => (rows.size ? exchange() : load()));
+startPage(exchange, () => exchange());

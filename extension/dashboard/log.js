@@ -1,27 +1,16 @@
 // What MailMind has filed by itself, each with its undo.
 
-import { findMessages, keyOf } from "../common/messages.js";
+import { findMessages } from "../background/thunderbird/lists.js";
+import { keyOf } from "../common/keys.js";
 import { ask, element, fill, instantiate } from "../common/page.js";
 import { percent, text } from "../common/text.js";
 import { on, startPage } from "./parts/frame.js";
-
-/**
- * @typedef {object} Move
- * @property {string} key
- * @property {string | null} source
- * @property {string} folder
- * @property {string} path
- * @property {number} time
- * @property {number} probability
- * @property {"moved" | "undone" | "gone"} state
- */
 
 const PAGE = 50;
 const list = element("#moves");
 
 /** @param {boolean} more */
 async function load(more = false) {
-  /** @type {{moves: Move[]}} */
   const { moves } = await ask("moves", { offset: more ? list.children.length : 0, limit: PAGE });
   // The log holds no subjects. They come from the messages, wherever those are.
   const headers = new Map();
@@ -40,7 +29,7 @@ async function load(more = false) {
 }
 
 /**
- * @param {Move} move
+ * @param {Host.Move} move
  * @param {ShownHeader | undefined} header
  */
 function draw({ key, source, folder, path, time, probability, state }, header) {
@@ -56,7 +45,7 @@ function draw({ key, source, folder, path, time, probability, state }, header) {
   const button = element("button", row);
   button.hidden = state !== "moved" || !source;
   on(button, "click", async () => {
-    const count = await ask("moveBack", { keys: [key], from: folder, to: source });
+    const count = await ask("moveBack", { keys: [key], from: folder, to: source ?? "" });
     button.hidden = count > 0;
     fill(row, { ".state": text(count ? "log_undone" : "logNotFound") });
   });

@@ -6,16 +6,11 @@ import { drawChart } from "./parts/chart.js";
 import { attempt, on, startPage } from "./parts/frame.js";
 import { showSummary } from "./parts/summary.js";
 
-/** @typedef {import("./parts/chart.js").Period} Period */
-/** @typedef {{messages: number, named: number, right: number}} Arrivals */
-/** @typedef {{folder: string, suggested: string, times: number}} Confusion */
-
 let isOn = true;
 let replaying = false;
 
 async function showRecord() {
-  /** @type {{periods: Period[], arrivals: Arrivals, confusions: Confusion[]}} */
-  const { periods, arrivals, confusions } = await ask("track_record");
+  const { periods, arrivals, confusions } = await ask("track_record", {});
   const { messages: all, named, right } = arrivals;
   element("#arrivals").hidden = !all;
   element("#arrivals").textContent = named
@@ -46,7 +41,7 @@ async function showHost() {
   element("#host").textContent = text("hostRunning", version, directory);
 }
 
-on(element("#retrain"), "click", () => ask("retrain"));
+on(element("#retrain"), "click", () => ask("retrain", {}));
 on(element("#pause"), "click", () => ask("setLearning", { learning: isOn ? "paused" : "on" }));
 startPage(showHost, async (progress) => {
   isOn = progress.learning === "on";

@@ -7,20 +7,7 @@ import { choose } from "./parts/dialogs.js";
 import { on, startPage } from "./parts/frame.js";
 import { Rows, setActions } from "./parts/rows.js";
 
-/**
- * @typedef {object} Person
- * @property {string} address
- * @property {string[]} other_addresses
- * @property {string} name
- * @property {number} received
- * @property {number} sent
- * @property {string} label
- * @property {number} probability
- * @property {string} user_is
- * @property {boolean} confirmed
- * @property {string | null} tag
- * @property {string[]} evidence
- */
+/** @typedef {Host.Person} Person */
 
 const PAGE = 30;
 const list = element("#people");
@@ -32,7 +19,6 @@ async function load(more = false) {
   const number = ++asked;
   const unconfirmed = input("#unconfirmed").checked;
   const offset = more ? list.querySelectorAll(unconfirmed ? ".row:not(.confirmed)" : ".row").length : 0;
-  /** @type {{people: Person[], total: number}} */
   const { people, total } = await ask("people", { search: input("#search").value, unconfirmed, offset, limit: PAGE });
   if (number === asked) {
     const drawn = people.map((person) => draw(instantiate("#person"), person));
@@ -87,8 +73,7 @@ function draw(row, person) {
 
 /** @param {Person} person */
 function chooseClass({ name, address }) {
-  /** @type {Promise<Search<{name: string, implies: string[]}>>} */
-  const search = ask("classes").then(({ classes }) => new Search(classes, (one) => one.name));
+  const search = ask("classes", {}).then(({ classes }) => new Search(classes, (one) => one.name));
   return choose(text("chooseClass", name || address), async (typed) =>
     (await search).find(typed).map((one) => ({ value: one.name, path: one.name, account: one.implies.join(", ") })),
   );
@@ -100,7 +85,6 @@ function chooseClass({ name, address }) {
  */
 async function join(row, { address, name, other_addresses: others }) {
   const other = await choose(text("chooseOther", name || address), async (typed) => {
-    /** @type {{people: Person[]}} */
     const { people } = await ask("people", { search: typed || name.split(/[\s,]/)[0], limit: 10 });
     const found = people.filter((one) => one.address !== address);
     const separate = others.length ? [{ value: null, path: text("separate"), deliberate: true }] : [];

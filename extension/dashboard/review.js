@@ -1,8 +1,9 @@
 // A whole folder, grouped by where its messages belong.
 
+import { listMessages, pages } from "../background/thunderbird/lists.js";
 import { loadFolders } from "../common/folders.js";
+import { keyOf } from "../common/keys.js";
 import { ask, element, input } from "../common/page.js";
-import { keyOf, listMessages, pages } from "../common/messages.js";
 import { text } from "../common/text.js";
 import { choose } from "./parts/dialogs.js";
 import { attempt, on, startPage } from "./parts/frame.js";
@@ -10,7 +11,6 @@ import { Group } from "./parts/group.js";
 import { Rows } from "./parts/rows.js";
 
 /** @typedef {import("./parts/group.js").Entry} Entry */
-/** @typedef {import("../background/suggesting.js").Suggestion} Suggestion */
 
 const FIRST_BATCH = 12;
 const BATCH = 50;
@@ -19,7 +19,7 @@ const list = element("#groups");
 const rows = new Rows(list);
 /** @type {import("../common/folders.js").Folders} */
 let folders;
-/** @type {import("../background/folders.js").Folder | undefined} */
+/** @type {import("../common/folders.js").Folder | undefined} */
 let source;
 /** @type {Map<string, Group>} By folder id, or by the name of the title of a group that has no folder. */
 let groups = new Map();
@@ -35,13 +35,12 @@ let moving = Promise.resolve();
 const hooks = {
   accept: (group) => file(group, group.chosen(), group.folderId ?? ""),
   async redirect(group, entries) {
-    const current = entries[0]?.header.folder;
-    /** @type {Promise<{folders: Suggestion[]}>} */
-    const ranking = ask("suggest", { headers: entries.map(({ header }) => header) }).catch(() => ({ folders: [] }));
+    const headers = entries.map(({ header }) => header);
+    const ranking = ask("suggest", { headers }).catch(() => null);
     const folderId = await choose(text("redirectTitle", entries.length), async (typed) => {
-      const { folders: suggested } = await ranking;
+      const suggested = (await ranking)?.folders ?? [];
       const others = suggested.filter(({ key }) => key !== group.folderId);
-      return typed ? folders.rows(typed, current, others) : others.map((one) => folders.row(one, current?.accountId));
+      return typed ? folders.rows(typed, headers, others) : others.map((one) => folders.row(one, source?.account));
     });
     if (folderId) {
       await file(group, entries, folderId);
@@ -66,7 +65,7 @@ async function file(group, entries, folderId) {
   }
   rows.focus(next ?? rows.all().at(-1));
   if (entries.length) {
-    const moved = moving.then(() => ask("file", { messageIds: entries.map(({ header }) => header.id), folderId }));
+    const moved = moving.then(() => ask("file", { headers: entries.map(({ header }) => header), folderId }));
     moving = moved.catch(() => {});
     // After a failure only a new listing says what is still here.
     await moved.catch((error) => load().then(() => Promise.reject(error)));
@@ -96,8 +95,8 @@ async function undo() {
 
 /**
  * @param {ShownHeader} header
- * @param {Suggestion | undefined} best
- * @param {import("../background/suggesting.js").Habit} usually
+ * @param {Host.RankedFolder | undefined} best
+ * @param {Host.Reply<"suggest">["usually"]} usually
  */
 function add(header, best, usually) {
   const folder = best && !best.unsure && !usually ? best : null;
@@ -129,7 +128,7 @@ async function load() {
   const number = ++loads;
   folders = await loadFolders();
   const asked = source?.key ?? new URLSearchParams(location.search).get("folder") ?? (await ask("defaultInbox"));
-  source = folders.byKey.get(asked);
+  source = folders.byKey.get(asked ?? "");
   element("#source").textContent = source
     ? text("reviewSource", source.path, folders.accounts.get(source.account) ?? "")
     : text("chooseFolder");
@@ -139,7 +138,6 @@ async function load() {
   let count = 0;
   for await (const page of source ? pages(await listMessages({ folderId: source.key }), BATCH) : []) {
     for (let headers; (headers = page.splice(0, count ? BATCH : FIRST_BATCH)).length;) {
-      /** @type {import("../background/suggesting.js").Rankings} */
       const { rankings, usually } = await ask("rank", { headers });
       if (number !== loads) {
         return;
@@ -166,7 +164,7 @@ list.addEventListener("keydown", holdStill, true);
 list.addEventListener("pointerdown", holdStill, true);
 on(element("#undo"), "click", undo);
 on(element("#source"), "click", async () => {
-  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed, undefined, []));
+  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed, [], []));
   if (key) {
     source = folders.byKey.get(key);
     element("#source").blur();

@@ -7,14 +7,15 @@ import { areYouSure } from "./parts/dialogs.js";
 import { saveFile, whenFileIsChosen } from "./parts/files.js";
 import { on, startPage } from "./parts/frame.js";
 
+/** @typedef {"two_layers" | "subnets" | "paper_schedule"} Switch */
+
 const encoding = input("#network select");
 const switches = [...element("#network").querySelectorAll("input")];
 /** @type {Map<string, HTMLElement>} */
 let accounts = new Map();
 
-/** @param {object} changes */
+/** @param {Host.Request<"settings">} changes */
 async function exchange(changes = {}) {
-  /** @type {import("../background/settings.js").Settings} */
   const settings = await ask("settings", changes);
   const isTagging = settings.tagging_since !== null;
   input("#tagging").checked = isTagging;
@@ -25,7 +26,7 @@ async function exchange(changes = {}) {
     input(".tagged", row).checked = !input(".tagged", row).disabled && !settings.untagged_accounts.includes(id);
   });
   encoding.value = settings.network.encoding;
-  switches.forEach((field) => (field.checked = settings.network[field.name]));
+  switches.forEach((field) => (field.checked = settings.network[/** @type {Switch} */ (field.name)]));
 }
 
 /**
@@ -41,9 +42,8 @@ function drawAccount(id, name) {
   return row;
 }
 
-/** @param {Record<string, string | null>} changes */
+/** @param {Host.Request<"classes">} changes */
 async function changeClasses(changes = {}) {
-  /** @type {{classes: {name: string, implies: string[]}[]}} */
   const { classes } = await ask("classes", changes);
   const options = () =>
     classes.map(({ name, implies }) => create("option", { value: name }, "\u2003".repeat(implies.length) + name));
@@ -73,7 +73,7 @@ on(element("#rename-class"), "submit", () =>
   changeClasses({ rename: input("#class").value, to: input("#new-name").value }),
 );
 on(element("#remove-class"), "click", () => changeClasses({ remove: input("#class").value }));
-on(element("#export"), "click", async () => saveFile("mailmind.json", (await ask("export")).content));
+on(element("#export"), "click", async () => saveFile("mailmind.json", (await ask("export", {})).content));
 whenFileIsChosen(async (file) => {
   await ask("import", file);
   await load();
@@ -89,6 +89,6 @@ on(element("#erase"), "click", async () => {
 });
 on(element("#network"), "change", () => {
   const chosen = Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
-  return exchange({ network: { encoding: encoding.value, ...chosen } });
+  return exchange({ network: /** @type {Host.NetworkDesign} */ ({ encoding: encoding.value, ...chosen }) });
 });
 startPage(load);

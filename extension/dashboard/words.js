@@ -5,16 +5,13 @@ import { text } from "../common/text.js";
 import { saveFile, whenFileIsChosen } from "./parts/files.js";
 import { on, startPage } from "./parts/frame.js";
 
-/** @typedef {{label: string, counts: number[], factors: number[]}} Score */
-
-const SIDES = ["sender", "recipient"];
+const SIDES = /** @type {const} */ (["sender", "recipient"]);
 let word = "";
 /** @type {Map<string, HTMLElement>} By class. An edit keeps the rows, and so the focus. */
 let rows = new Map();
 
-/** @param {{edit?: object, reset?: boolean}} changes */
+/** @param {{edit?: Host.Edit, reset?: boolean}} changes */
 async function lookUp(changes = {}) {
-  /** @type {{scores: Score[]}} */
   const { scores } = await ask("word", { word, ...changes });
   const largest = Math.max(...scores.flatMap(({ counts }) => counts));
   if (!changes.edit) {
@@ -61,7 +58,7 @@ on(element("#lookup"), "submit", () => {
 });
 on(element("#all"), "change", lookUp);
 on(element("#reset"), "click", () => lookUp({ reset: true }));
-on(element("#export"), "click", async () => saveFile("mailmind-lexicon.csv", (await ask("export_words")).content));
+on(element("#export"), "click", async () => saveFile("mailmind-lexicon.csv", (await ask("export_words", {})).content));
 whenFileIsChosen(async (file) => {
   const { words } = await ask("import_words", file);
   if (word) {

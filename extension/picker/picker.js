@@ -7,21 +7,24 @@ import { reportOf } from "../common/problem.js";
 import { createNotices, showProblem, showProgress, watchProgress } from "../common/status.js";
 import { text } from "../common/text.js";
 
-/** @typedef {import("../background/suggesting.js").Ranking} Ranking */
-/** @typedef {string | {path: string} | typeof ARCHIVE} Target A folder's id, where to create one, or Archive. */
+/** @typedef {import("../background/features/suggesting.js").Ranking} Ranking */
+/** @typedef {string | import("../background/features/filing.js").Place | null} Destination Null for Archive. */
 
-const ARCHIVE = Symbol("archive");
+// A key that comes this soon after the keyboard has, may not be the first that was typed.
+const MID_WORD_MS = 200;
 
 const field = input("#search");
 const folders = loadFolders();
 // Taken once, so that what moves is what was selected when the picker opened.
-/** @type {Promise<MessageHeader[]>} */
-const selection = ask("selection");
+const claimed = ask("selection");
+const selection = claimed.then(({ headers }) => headers);
 /** @type {Promise<Ranking | null>} Null after a failure. Typing still finds folders then. */
 let ranking;
 /** @type {Ranking["folders"]} */
 let known = [];
-let pressedEarly = false;
+/** Keys have reached Thunderbird instead. Until the text is begun again, it may lack its first letters. */
+let lacksLetters = false;
+let isWarned = false;
 let filing = false;
 
 const chooser = new Chooser(field, element("#suggestions"), (typed) => rowsFor(typed).catch(fail), fileIn);
@@ -58,61 +61,76 @@ function showRanking(asked) {
 
 /**
  * @param {string} typed
- * @returns {Promise<import("../common/chooser.js").Row<Target>[]>}
+ * @returns {Promise<import("../common/chooser.js").Row<Destination>[]>}
  */
 async function rowsFor(typed) {
-  const [all, [first]] = await Promise.all([folders, selection]);
-  const account = first?.folder?.accountId ?? "";
-  if (!first) {
+  const [all, headers] = await Promise.all([folders, selection]);
+  const account = headers.at(0)?.folder?.accountId ?? "";
+  if (!headers.length) {
     showNote("noMessage");
     return [];
   }
   if (typed) {
-    const rows = all.rows(typed, first.folder, known);
+    const { firstKey = Infinity, focused = 0 } = field.dataset;
+    const mayBeMidWord = Number(firstKey) - Number(focused) < MID_WORD_MS;
+    const rows = all.rows(typed, headers, known, mayBeMidWord);
     const place = all.placeFor(typed, account);
     showNote(rows.length ? "" : "noMatch");
     const create = place && { ...all.row({ ...place, key: "" }, account), value: place, deliberate: true };
-    return create ? [...rows, { ...create, path: text("createFolder", place.path) }] : rows;
+    const found = lacksLetters ? rows.map((row) => ({ ...row, deliberate: true })) : rows;
+    return create ? [...found, { ...create, path: text("createFolder", place.path) }] : found;
   }
   const answer = await ranking;
   if (answer && !field.value.trim()) {
-    showNote(noteFor(answer));
+    showNote(noteFor(answer, headers.length));
   }
-  // An Enter that came before the rows must not file by a guess that the user has never seen.
-  const deliberate = pressedEarly && answer?.unsure;
+  // Enter does not file by a guess that MailMind itself doubts.
+  const deliberate = answer?.unsure || lacksLetters;
   const rows = (answer?.folders ?? []).map((suggestion) => ({ ...all.row(suggestion, account), deliberate }));
   // It stands last, where ↑ reaches it at once, because the user has asked for a folder.
-  return answer?.usually === "archived" ? [...rows, { value: ARCHIVE, path: text("archive"), deliberate }] : rows;
-}
-
-/** @param {Ranking} answer */
-function noteFor({ folders: suggested, unsure, usually }) {
-  if (usually) {
-    return `usually_${usually}`;
-  }
-  return !suggested.length ? "noFolders" : unsure ? "noGoodGuess" : "";
+  return answer?.usually === "archived" ? [...rows, { value: null, path: text("archive"), deliberate }] : rows;
 }
 
 /**
- * @param {Target} target
+ * @param {Ranking} answer
+ * @param {number} count
+ */
+function noteFor({ folders: suggested, unsure, usually }, count) {
+  if (usually) {
+    return `usually_${usually}`;
+  }
+  return !suggested.length ? "noFolders" : !unsure ? "" : count > 1 ? "noCommonFolder" : "noGoodGuess";
+}
+
+function warnOfSlips() {
+  if (!isWarned) {
+    [isWarned, lacksLetters] = [true, true];
+    element("#slips").hidden = false;
+    chooser.refresh();
+  }
+}
+
+/**
+ * @param {Destination} destination
  * @param {boolean} copy
  */
-async function fileIn(target, copy) {
+async function fileIn(destination, copy) {
   // Archiving always moves.
-  if (filing || (copy && target === ARCHIVE)) {
+  if (filing || (copy && !destination)) {
     return;
   }
   filing = true;
   try {
-    const messageIds = (await selection).map(({ id }) => id);
-    if (target === ARCHIVE) {
-      await ask("archive", { messageIds });
-    } else if (typeof target === "string") {
-      await ask("file", { messageIds, copy, folderId: target });
-    } else {
-      await ask("fileInNew", { messageIds, copy, place: target });
+    showProblem(null);
+    if (typeof destination === "object" && destination) {
+      showNote("creating");
     }
-    window.close();
+    if (await ask("filePicked", { headers: await selection, destination, copy, isWarned })) {
+      window.close();
+    } else {
+      filing = false;
+      warnOfSlips();
+    }
   } catch (error) {
     filing = false;
     fail(error);
@@ -124,22 +142,46 @@ async function describeSelection() {
   if (headers.length > 1) {
     element("#about").textContent = text("selectedMessages", headers.length);
   } else if (headers.length && (await ranking)) {
-    const found = await ask("relationship", { header: headers[0] });
-    element("#about").textContent = found ? found.sides.join(" → ") + (found.confirmed ? "" : "?") : "";
+    element("#about").textContent = await ask("relationship", { header: headers[0] });
+  }
+}
+
+async function reportKeyboard() {
+  const latest = await ask("hasKeyboard");
+  // Thunderbird keeps a popup that it could not show, and shows that one the next time.
+  if (latest !== (await claimed).time) {
+    location.reload();
   }
 }
 
 translatePage();
 element("footer").before(...createNotices(() => showRanking(selection.then((headers) => ask("suggest", { headers })))));
-document.addEventListener("keydown", ({ key }) => {
-  pressedEarly ||= key === "Enter" && element("#suggestions").hidden === true;
-  // A popup closes by itself, but the picker's own window does not.
-  if (key === "Escape") {
-    window.close();
+// A popup closes by itself, but the picker's own window does not.
+document.addEventListener("keydown", ({ key }) => key === "Escape" && window.close());
+document.addEventListener("mousedown", (event) => {
+  if (!(/** @type {Element} */ (event.target).closest("input, button, code"))) {
+    event.preventDefault();
+  }
+});
+field.addEventListener("beforeinput", ({ inputType }) => {
+  // Whoever deletes has seen the text.
+  if (inputType.startsWith("delete")) {
+    lacksLetters = false;
+    field.dataset.firstKey = "Infinity";
   }
 });
 watchProgress(showProgress);
+
 // The rows come first. A failure here has been shown there.
-showRanking(ask("suggest"))
-  .then(describeSelection)
+const shown = showRanking(ask("suggest", {}));
+shown.then(describeSelection).catch(() => {});
+shown.then(() => ask("explain")).catch(fail);
+field.dataset.isReady = "yes";
+if (field.dataset.hasEnter) {
+  chooser.press("Enter");
+}
+ask("hasSlips").then((hasAny) => hasAny && warnOfSlips());
+const whenFocused = document.hasFocus() ? null : new Promise((resolve) => addEventListener("focus", resolve, true));
+Promise.resolve(whenFocused)
+  .then(reportKeyboard)
   .catch(() => {});

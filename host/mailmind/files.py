@@ -32,6 +32,12 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
         Path(name).unlink(missing_ok=True)
 
 
+def remove_leftovers(directory: Path) -> None:
+    """For the one process that may write there. They hold what has since been erased from the files themselves."""
+    for leftover in directory.glob("*.partial-*"):
+        leftover.unlink(missing_ok=True)
+
+
 def read_limited(file: Path, limit: int) -> bytes:
     """One byte more than the limit at most, so that the reader can refuse the file without holding it."""
     with file.open("rb") as stream:

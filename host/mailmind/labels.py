@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
 from mailmind.files import read_limited
 from mailmind.mail.features import count_own_words
-from mailmind.mail.mailbox import find_folders
 from mailmind.mail.message import parse_message
 from mailmind.people.classes import Classes
 from mailmind.people.labelled import Labelled
+from mailmind.sources.mailbox import MailFolder
 from mailmind.spreadsheet import MAX_BYTES, bad_line, read_rows
 
 _COLUMNS = {
@@ -21,11 +22,11 @@ _COLUMNS = {
 _Labels = tuple[list[str], list[str]]
 
 
-def labelled_messages(root: Path, file: Path, classes: Classes) -> list[Labelled]:
+def labelled_messages(root: Path, folders: Iterable[MailFolder], file: Path, classes: Classes) -> list[Labelled]:
     """Oldest first. A row names a message by its Message-ID, or by its file's name or path under `root`."""
     rows = _read_labels(file, classes)
     found: dict[str, dict[tuple[int, str], dict[str, int]]] = defaultdict(dict)
-    for folder in find_folders(root):
+    for folder in folders:
         for part in folder.parts:
             names = [part.file.name, part.file.relative_to(root).as_posix()] if part.end is None else []
             for raw in part.messages():
@@ -38,7 +39,7 @@ def labelled_messages(root: Path, file: Path, classes: Classes) -> list[Labelled
     dated: dict[tuple[int, str], Labelled] = {}
     for name, (line, labels) in rows.items():
         if len(found[name]) != 1:
-            cause = "Several different messages have" if found[name] else f"No message under {root} has"
+            cause = "Several different messages have" if found[name] else f"No message that is read under {root} has"
             raise bad_line(file, line, f"{cause} this Message-ID or file name. Correct it, or give the file's path.")
         ((identity, words),) = found[name].items()
         if dated.setdefault(identity, Labelled(words, labels)).labels != labels:
@@ -48,7 +49,7 @@ def labelled_messages(root: Path, file: Path, classes: Classes) -> list[Labelled
 
 def _read_labels(file: Path, classes: Classes) -> dict[str, tuple[int, _Labels]]:
     rows: dict[str, tuple[int, _Labels]] = {}
-    for line, cells in read_rows(file, read_limited(file, MAX_BYTES), _COLUMNS):
+    for line, cells, _ in read_rows(file, read_limited(file, MAX_BYTES), _COLUMNS):
         try:
             sender, recipient = (
                 sorted({classes.find(name.strip()) for name in re.split(r"[,;|/\n]", cells[side]) if name.strip()})

@@ -16,6 +16,7 @@ class Row(NamedTuple):
     line: int
     cells: dict[str, str]
     """By heading. A required column has its first name."""
+    delimiter: str
 
 
 def bad_line(name: object, line: int, cause: str) -> MailMindError:
@@ -42,7 +43,8 @@ def read_rows(name: object, content: bytes, required: Mapping[str, Sequence[str]
             if any(cell for n, cell in enumerate(cells) if not any(header[n:])):
                 raise bad_line(name, line, text("errorExtraCells"))
             if any(cells):
-                yield Row(line, {heading: cell for heading, cell in zip(header, cells, strict=False) if heading})
+                named = {heading: cell for heading, cell in zip(header, cells, strict=False) if heading}
+                yield Row(line, named, delimiter)
             line = start + reader.line_num + 1
     except csv.Error:
         raise bad_line(name, line, text("errorQuotes")) from None

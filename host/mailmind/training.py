@@ -1,19 +1,16 @@
 """Brings an assistant in line with mail on disk."""
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from mailmind.assistant import Assistant
-from mailmind.errors import Code, MailMindError
-from mailmind.folders.folder import Folder, Role, find_roles
-from mailmind.mail.mailbox import MailFolder, find_folders
-from mailmind.mail.mailfile import PART_BYTES, Part
+from mailmind.choosing import as_folder, mail_from_disk, marks_to_compare, note_marks
 from mailmind.processes import in_processes
-from mailmind.store.records import Mail, Reading, Record, read_mails
+from mailmind.sources.mailbox import MailFolder
+from mailmind.sources.mailfile import PART_BYTES, Part
+from mailmind.store.records import Reading, Record, read_mails
 from mailmind.store.sql import key_number
 
 _WORTH_PROCESSES = 8_000_000
@@ -31,43 +28,18 @@ class Trained:
     messages: int
     folders: int
     unreadable: int
-
-
-def find_mail(root: Path) -> dict[MailFolder, Role]:
-    """The folders under `root` that MailMind reads."""
-    found = {_as_folder(folder): folder for folder in find_folders(root)}
-    if not found:
-        raise MailMindError(
-            Code.NOT_MAIL,
-            f"{root} holds no mail. Name a Thunderbird profile, an mbox, or a directory of mbox files, Maildirs or "
-            ".eml files.",
-        )
-    if roles := find_roles(list(found)):
-        return {found[folder]: role for folder, role in roles.items()}
-    raise MailMindError(
-        Code.NOT_MAIL,
-        f"{root} has only folders such as Trash and Junk. Name the directory that holds your own folders.",
-    )
-
-
-def find_filed_mail(root: Path) -> list[MailFolder]:
-    """The folders under `root` that the user files mail in."""
-    if filed := [folder for folder, role in find_mail(root).items() if role == "filing"]:
-        return filed
-    raise MailMindError(
-        Code.NOT_MAIL,
-        f"{root} has only folders such as Inbox and Sent, which show nothing about filing. "
-        "Name the directory that holds your own folders.",
-    )
+    forgotten: int
 
 
 def train(
     assistant: Assistant, folders: Sequence[MailFolder], on_progress: Callable[[float], None] = lambda _: None
 ) -> Trained:
-    """`on_progress` gets the share of the work that each step has done."""
+    """`folders` are all that were found, read or not. `on_progress` gets each step's share of the work."""
     filing = assistant.filing
     filing.catch_up()
-    filing.set_folders([_as_folder(folder) for folder in folders])
+    before = filing.store.key_numbers(whole_only=False)
+    filing.set_folders([as_folder(folder) for folder in folders])
+    filing.identify(marks_to_compare(assistant.register, folders))
     keys: dict[str, list[str]] = {folder.key: [] for folder in folders if filing.role(folder.key)}
     batches = [(folder.key, *batch) for folder in folders if folder.key in keys for batch in _batches(folder)]
     total, unreadable = sum(size for _, _, size in batches), 0
@@ -92,17 +64,10 @@ def train(
     # Last, so that a message that has moved keeps its record.
     for folder, present in keys.items():
         filing.keep_only(folder, present)
+    note_marks(assistant)
     assistant.settle()
-    return Trained(filing.store.message_count(), len(filing.destinations.folders), unreadable)
-
-
-def mail_from_disk(raw: bytes) -> Mail:
-    # Named by content, because Message-IDs can be missing or shared.
-    return Mail(hashlib.sha256(raw.rstrip()).hexdigest()[:24], raw)
-
-
-def _as_folder(folder: MailFolder) -> Folder:
-    return Folder(folder.key, folder.path, folder.account)
+    forgotten = len(before - filing.store.key_numbers(whole_only=False)) if before else 0
+    return Trained(filing.store.message_count(), len(filing.destinations.folders), unreadable, forgotten)
 
 
 def _batches(folder: MailFolder) -> Iterator[tuple[list[Part], int]]:

@@ -18,7 +18,9 @@ def use_language(tag: str) -> None:
 
 
 def text(name: str, *values: object) -> str:
-    return re.sub(r"\$(\d)", lambda place: str(values[int(place[1]) - 1]), _messages(_language)[name]["message"])
+    """A text that has not been translated yet is given in English, as Thunderbird does for the add-on."""
+    entry = _messages(_language).get(name) or _messages("en")[name]
+    return re.sub(r"\$(\d)", lambda place: str(values[int(place[1]) - 1]), entry["message"])
 
 
 @cache

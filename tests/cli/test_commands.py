@@ -33,7 +33,9 @@ def saved(directory, *raws):
 
 def test_train_then_suggest(mail, sample, tmp_path):
     before = {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()}
-    assert mailmind_json("train", mail, "--me", OWNER) == [{"messages": 91, "folders": 7, "unreadable": 0}]
+    assert mailmind_json("train", mail, "--me", OWNER) == [
+        {"messages": 91, "folders": 7, "unreadable": 0, "forgotten": 0}
+    ]
     assert {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()} == before
 
     results = mailmind_json("suggest", *saved(tmp_path, *sample["Inbox"]))
@@ -130,7 +132,7 @@ def test_the_network_setting_is_kept_and_a_wrong_name_is_explained(mail):
     mailmind("train", mail)
     mailmind("settings", "--network", "binary+two-layers")
     assert "one-hot" in mailmind("settings", "--network", "deep", status=2).stderr
-    assert mailmind_json("settings") == [{"network": "binary+two-layers", "excluded": []}]
+    assert mailmind_json("settings") == [{"network": "binary+two-layers", "excluded": [], "roles": {}}]
 
 
 def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sample, tmp_path):
@@ -148,7 +150,7 @@ def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sa
 def test_a_damaged_message_is_counted_and_stops_nothing(tmp_path):
     (tmp_path / "mail").mkdir()
     saved(tmp_path / "mail", b"\x89PNG", compose(text="!!", Content_Transfer_Encoding="base64"), compose())
-    assert mailmind_json("train", tmp_path / "mail") == [{"messages": 2, "folders": 1, "unreadable": 2}]
+    assert mailmind_json("train", tmp_path / "mail") == [{"messages": 2, "folders": 1, "unreadable": 2, "forgotten": 0}]
 
 
 def test_an_excluded_folder_is_forgotten_and_not_read_again(mail):

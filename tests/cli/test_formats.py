@@ -6,6 +6,7 @@ import pytest
 
 from mailmind import training
 from mailmind.assistant import Assistant
+from mailmind.choosing import Mailbox
 from mailmind.demo.profile import write_mbox_tree, write_profile
 from mailmind.demo.sample import OWNER, sample_mailbox
 from mailmind.errors import MailMindError
@@ -84,7 +85,7 @@ def suggestions(save, root):
     save(root)
     before = {file: file.stat().st_mtime_ns for file in root.rglob("*")}
     assistant = Assistant(None)
-    trained = training.train(assistant, list(training.find_mail(root)))
+    trained = training.train(assistant, Mailbox(root).folders)
     assert {file: file.stat().st_mtime_ns for file in root.rglob("*")} == before
     asked = map(parse_message, [*MAIL["Inbox"], *MAIL["Bücher, alt"]])
     return trained.messages, [
@@ -104,13 +105,13 @@ def test_each_format_gives_the_same_suggestions(save, tmp_path):
 
 def test_a_single_mbox_is_one_folder(tmp_path):
     mbox_tree(tmp_path)
-    assert [folder.path for folder in training.find_mail(tmp_path / "Choir")] == ["Choir"]
+    assert [folder.path for folder in Mailbox(tmp_path / "Choir").folders] == ["Choir"]
 
 
 def test_accounts_are_told_apart_and_several_profiles_are_not_mixed(tmp_path):
     profiles(tmp_path)
     imap_profile_with_maildir(tmp_path / "Profiles/abc.default")
-    found = {folder.key: role for folder, role in training.find_mail(tmp_path).items()}
+    found = {folder.key: role for folder, role in Mailbox(tmp_path).read().items()}
     assert (found["Local Folders/Choir"], found["imap.example/Choir"], found["imap.example/Inbox"]) == (
         "filing",
         "filing",
@@ -118,4 +119,4 @@ def test_accounts_are_told_apart_and_several_profiles_are_not_mixed(tmp_path):
     )
     profile(tmp_path / "Profiles/second")
     with pytest.raises(MailMindError, match=r"abc\.default, second"):
-        training.find_mail(tmp_path)
+        Mailbox(tmp_path)

@@ -1,8 +1,9 @@
 import pytest
 
-from mailmind.folders.folder import Folder, find_roles
+from mailmind.folders.folder import Folder
+from mailmind.folders.roles import find_roles
 
-FLAGGED = [Folder("1", "Bin", special_use=("trash",)), Folder("2", "Archives", special_use=("archives",))]
+FLAGGED = [Folder("1", "Dustheap", special_use=("trash",)), Folder("2", "Archives", special_use=("archives",))]
 
 
 def is_destination(path, **details):
@@ -26,7 +27,7 @@ def test_a_virtual_folder_is_no_destination():
         "Sent Items",
         "Entwürfe",
         "INBOX/Trash",
-        "Bin/Old",
+        "Dustheap/Old",
         "Spam/Kept",
         "[Gmail]/Starred",
         "[Gmail]/Important",
@@ -44,4 +45,4 @@ def test_the_users_own_folders_are_destinations(path):
 
 
 def test_one_accounts_trash_says_nothing_of_anothers_folder():
-    assert is_destination("Bin/Day", account="other")
+    assert is_destination("Dustheap/Day", account="other")

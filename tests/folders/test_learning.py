@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks import invented
+from benchmarks.invented import invented_mailbox
+from benchmarks.lessons import as_filings, likely_owner
+from mailmind.choosing import mail_from_disk
 from mailmind.demo.sample import sample_mailbox
 from mailmind.folders import index
 from mailmind.folders.ranker import Lesson, Ranker
-from mailmind.training import mail_from_disk
 from tests.support.mail import Mailbox, compose
 
 SAMPLE = sample_mailbox()
@@ -111,3 +114,9 @@ def test_a_backlog_that_is_taken_in_late_gives_the_same_model():
     assert len(late.filing.model.history.filing_ids()) < len(prompt.filing.model.history.filing_ids())
     late.filing.catch_up()
     assert late.filing.model.history.filing_ids().tolist() == prompt.filing.model.history.filing_ids().tolist()
+
+
+def test_the_shared_rankers_lessons_hold_mail_from_a_known_user():
+    filings, _ = as_filings([one for seed in range(1, 6) for one in invented_mailbox(seed)])
+    assert likely_owner(filings) == invented.ME
+    assert sum(filing.features.sender in invented.ME for filing in filings) > 10

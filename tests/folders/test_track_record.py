@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailmind.assistant.filing import features_of
+from mailmind.choosing import mail_from_disk
 from mailmind.folders.track_record import Threshold, lower_bound, lowest_threshold
 from mailmind.mail.message import parse_message
-from mailmind.training import mail_from_disk
 from tests.support.households import alert, order, statement
 from tests.support.mail import ME, Mailbox, compose, now
 
@@ -153,3 +153,11 @@ def test_the_record_is_scored_with_the_account_penalty_that_moves_have():
         return mailbox.assistant.automatic.report().arrivals.right
 
     assert sure_of({"home": [ME], "work": ["me@firm.example"]}) == sure_of({"home": [ME]}) - 1
+
+
+def test_mail_whose_sender_is_forged_is_not_moved():
+    mailbox = Household(Bank=history(statement), Shopping=history(order))
+    assert mailbox.offered() == {"Bank", "Shopping"}
+    verdict = b"Authentication-Results: mx.home.example; dmarc=%s\n"
+    assert mailbox.moved(verdict % b"pass" + statement()) == "Bank"
+    assert not mailbox.moved(verdict % b"fail" + statement())

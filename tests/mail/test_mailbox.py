@@ -1,8 +1,8 @@
 import mailbox
 
 from mailmind.demo.profile import write_mbox_tree
-from mailmind.mail.mailbox import find_folders
 from mailmind.mail.message import parse_message
+from mailmind.sources.mailbox import find_folders
 from tests.support.mail import compose
 from tests.support.programs import posix_only
 

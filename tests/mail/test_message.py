@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from mailmind.errors import Code, MailMindError
 from mailmind.mail.features import extract_features
-from mailmind.mail.message import MAX_BYTES, MAX_RECIPIENTS, parse_message
+from mailmind.mail.headers import MAX_RECIPIENTS
+from mailmind.mail.message import parse_message
 from tests.support.mail import compose
 
 HEAD = "From: Jörg Müller <Joerg@Shop.example>\nTo: me@home.example\nMessage-ID: <1@shop.example>\n"
@@ -143,7 +144,7 @@ def test_what_is_not_mail_is_refused(raw):
 
 def test_a_huge_message_keeps_its_text_and_attachment_name():
     attachment = "Content-Type: video/mp4; name=film.mp4\nContent-Transfer-Encoding: base64\n\n"
-    message = parse_message(multipart("mixed", "\nWatch this", attachment + "QUFB" * MAX_BYTES))
+    message = parse_message(multipart("mixed", "\nWatch this", attachment + "QUFB" * 500_000))
     assert (message.text, message.attachments) == ("Watch this", ("film.mp4",))
 
 

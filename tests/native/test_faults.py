@@ -7,6 +7,7 @@ import pytest
 from tests.support.faults import learn_despite_kills, survive_mutations
 from tests.support.mail import compose
 from tests.support.programs import Host, as_messages, posix_only
+from tests.support.stores import files_with
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_mutated_frames_and_messages_get_answers():
 
 
 @pytest.mark.parametrize("found_later", [False, True])
-def test_a_damaged_store_is_set_aside_and_what_was_typed_survives(store, found_later):
+def test_a_damaged_store_is_begun_anew_and_what_was_typed_survives(store, found_later):
     file = store / "mail.sqlite"
     if found_later:
         with closing(sqlite3.connect(file)) as database, database:
@@ -38,13 +39,12 @@ def test_a_damaged_store_is_set_aside_and_what_was_typed_survives(store, found_l
             assert host.exchange("people")["error"]["code"] == "store_damaged"
     else:
         file.write_bytes(b"junk" * 999)
-    damaged = file.read_bytes()
     with Host() as host:
         host.greet("Work")
         assert host.ask("status")["messages"] == 0
         assert host.ask("people")["people"][0]["label"] == "Aunt"
         assert host.ask("settings")["excluded"] == ["Private"]
-    assert [aside.read_bytes() for aside in store.glob("damaged-*/mail.sqlite")] == [damaged]
+    assert files_with("north", store) == ["people.json"]
 
 
 @posix_only

@@ -152,3 +152,25 @@ def test_eight_bit_mail_crosses_the_port_intact():
         host.teach("B", [letter("b@two.example", "билеты", "koi8-r")])
         best = host.suggest(letter("c@three.example", "квитанция", "utf-8"))[0]
     assert best["path"] == "A"
+
+
+def test_a_slow_suggestion_holds_up_no_other_lane():
+    # The suggestion lasts until a page's request has been answered.
+    script = """import threading, mailmind.native.main as host
+from mailmind.native.requests import ACTIONS
+answered = threading.Event()
+ACTIONS["suggest"].perform = lambda *_: {"overtaken": answered.wait(20)}
+ACTIONS["moves"].perform = lambda *_: answered.set()
+host.main()"""
+    with Host([sys.executable, "-c", script]) as host:
+        host.greet()
+        suggestion, _ = host.send("suggest", raw="From: a@b.example\n\n"), host.send("moves")
+        replies = {reply["id"]: reply for reply in (host.receive(), host.receive())}
+    assert replies[suggestion]["result"] == {"overtaken": True}
+
+
+def test_collected_addresses_is_known_in_thunderbirds_languages():
+    names = ["Collected Addresses", "Adresses collectées", "Family", "記録用アドレス帳", "Собранные адреса", "Adressen"]
+    with Host() as host:
+        host.greet()
+        assert host.ask("own_books", names=names)["own"] == [2, 5]

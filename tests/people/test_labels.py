@@ -3,6 +3,7 @@ import pytest
 from mailmind.errors import MailMindError
 from mailmind.labels import labelled_messages
 from mailmind.people.classes import Classes
+from mailmind.sources.mailbox import find_folders
 from tests.support.mail import compose
 
 CLEAN = 'message,sender,recipient\na.eml,Mother,"Son, Daughter"\n<b@test.example>,Friend,Friend\n'
@@ -18,7 +19,7 @@ def read(tmp_path):
 
     def read(content):
         (tmp_path / "labels.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return labelled_messages(tmp_path / "mail", tmp_path / "labels.csv", Classes())
+        return labelled_messages(tmp_path / "mail", find_folders(tmp_path / "mail"), tmp_path / "labels.csv", Classes())
 
     return read
 

@@ -3,12 +3,13 @@
 import json
 import re
 
-from mailmind import __version__
+from mailmind import __version__, wording
 from mailmind.bundle import EXTENSION
 from mailmind.folders.track_record import NAMED_FROM
 from mailmind.install.addon import addon_id, host_manifest
 from mailmind.people import weights
 from mailmind.people.classes import BUILT_IN
+from scripts import protocol_types
 from tests.support.programs import ROOT
 
 
@@ -18,7 +19,7 @@ def test_the_addon_has_the_hosts_version_and_may_start_it():
 
 
 def test_overview_counts_a_folder_as_named_from_where_the_button_names_it():
-    assert f"const CONFIDENT = {NAMED_FROM};" in (EXTENSION / "background/shortcut.js").read_text("utf-8")
+    assert f"const CONFIDENT = {NAMED_FROM};" in (EXTENSION / "background/features/button.js").read_text("utf-8")
 
 
 def catalogue(language):
@@ -68,3 +69,20 @@ def test_every_permission_is_in_use():
     }
     permissions, code = json.loads((EXTENSION / "manifest.json").read_bytes())["permissions"], sources()
     assert [name for name in permissions if uses.get(name, f"messenger.{name}.") not in code] == []
+
+
+def test_the_addons_types_are_those_of_the_hosts_models():
+    assert protocol_types.TARGET.read_text("utf-8") == protocol_types.declarations(), "python -m scripts.protocol_types"
+
+
+def test_no_statement_needs_a_newer_sqlite_than_the_oldest_that_is_accepted():
+    """What SQLite added after 3.34."""
+    newer = r"RETURNING|ON CONFLICT DO|DROP COLUMN|MATERIALIZED|\) STRICT|(RIGHT|FULL) JOIN|->>|unixepoch|DISTINCT FROM"
+    lines = [line for file in (ROOT / "host").rglob("*.py") for line in file.read_text("utf-8").splitlines()]
+    assert [line for line in lines if re.search(newer, line) and not line.startswith("#")] == []
+
+
+def test_a_text_that_is_not_translated_yet_is_given_in_english(monkeypatch):
+    monkeypatch.setattr(wording, "_language", "de")
+    monkeypatch.delitem(wording._messages("de"), "signRelayed")
+    assert wording.text("signRelayed") == catalogue("en")["signRelayed"]

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from mailmind.assistant import Assistant
+from mailmind.choosing import mail_from_disk
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
 from mailmind.mail.message import parse_message
 from mailmind.store.records import Mail
-from mailmind.training import mail_from_disk
 from tests.support.mail import Mailbox, compose
 from tests.support.programs import Host, as_messages, posix_only, roughly
 from tests.support.stores import files_with
@@ -96,7 +96,7 @@ def test_a_newer_store_is_refused_untouched(directory):
 
 @pytest.mark.parametrize("name", ["settings.json", "people.json", "words.json"])
 def test_a_typed_file_that_is_damaged_or_newer_is_named_and_not_overwritten(directory, name):
-    for content, code in ((b"garbage", Code.BAD_SETTINGS), (b'{"format": 2}', Code.STORE_TOO_NEW)):
+    for content, code in ((b"garbage", Code.BAD_SETTINGS), (b'{"format": 3}', Code.STORE_TOO_NEW)):
         (directory / name).write_bytes(content)
         error = refusal(directory)
         assert (error.code, name in str(error), (directory / name).read_bytes()) == (code, True, content)
@@ -215,3 +215,9 @@ def test_mail_that_is_deleted_from_the_inbox_leaves_the_snapshot_which_new_mail_
         assert files_with("narwhal", directory) == []
         before, written = described(assistant), snapshot.stat().st_mtime_ns
     assert (suggestions(directory), snapshot.stat().st_mtime_ns) == (roughly(before), written)
+
+
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    with pytest.raises(MailMindError, match=r"SQLite.*3\.34"):
+        Assistant(tmp_path / "store")

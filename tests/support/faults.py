@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from mailmind.demo.sample import sample_mailbox
 from mailmind.native.requests import ACTIONS
-from mailmind.store.locations import profile_store
+from mailmind.store.profiles import profile_store
 from tests.support.mail import acquaintances, compose
 from tests.support.programs import PROGRAMS, ROOT, Host, as_messages, roughly
 from tests.support.stores import contents

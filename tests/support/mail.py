@@ -5,9 +5,9 @@ import time
 from email.utils import formatdate
 
 from mailmind.assistant import Assistant
+from mailmind.choosing import mail_from_disk
 from mailmind.folders.folder import Folder
 from mailmind.mail.message import parse_message
-from mailmind.training import mail_from_disk
 
 ME = "me@home.example"
 _NUMBERS = itertools.count()

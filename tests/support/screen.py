@@ -37,6 +37,10 @@ class Screen:
     def type(self, text):
         self._run("xdotool", "type", "--delay", 4, text.replace("\n", "\r"))
 
+    def press_and_type(self, keys, pause_ms, text, ms_between_letters):
+        """In one call, because starting another takes longer than the pause."""
+        self._run("xdotool", "key", keys, "sleep", pause_ms / 1000, "type", "--delay", ms_between_letters, text)
+
     def click(self, x, y, button=1):
         self._run("xdotool", "mousemove", round(x), round(y), "click", button)
 

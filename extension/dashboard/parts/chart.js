@@ -2,8 +2,6 @@
 
 import { day, exactPercent, text } from "../../common/text.js";
 
-/** @typedef {{until: number, messages: number, right: number, sender_rule: number}} Period */
-
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [760, 220, 48, 44, 12, 28];
 
 /**
@@ -19,7 +17,7 @@ function shape(name, attributes, ...children) {
 }
 
 /**
- * @param {Period[]} periods
+ * @param {Host.Period[]} periods
  * @param {string} description
  */
 export function drawChart(periods, description) {

@@ -1,5 +1,6 @@
 // Saving and opening files.
 
+import { offerDownload } from "../../background/thunderbird/addon.js";
 import { element, input } from "../../common/page.js";
 import { Problem } from "../../common/problem.js";
 import { text } from "../../common/text.js";
@@ -12,15 +13,8 @@ const MAX_MEGABYTES = 30;
  * @param {string} filename
  * @param {string} content
  */
-export async function saveFile(filename, content) {
-  const url = URL.createObjectURL(new Blob([content]));
-  try {
-    await messenger.downloads.download({ url, filename, saveAs: true });
-  } catch (error) {
-    if (!/cancel/i.test(/** @type {Error} */ (error).message)) {
-      throw error;
-    }
-  }
+export function saveFile(filename, content) {
+  return offerDownload(filename, new Blob([content]));
 }
 
 /**

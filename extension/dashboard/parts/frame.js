@@ -5,7 +5,7 @@ import { reportOf } from "../../common/problem.js";
 import { createNotices, showProblem, showProgress, watchProgress } from "../../common/status.js";
 import { text } from "../../common/text.js";
 
-/** @typedef {import("../../background/progress.js").Progress} Progress */
+/** @typedef {import("../../background/sync/progress.js").Progress} Progress */
 
 const PAGES = ["overview", "review", "people", "folders", "log", "words", "settings"];
 // Counting a large mailbox takes the host a quarter of a second, which learning needs more.
@@ -43,6 +43,17 @@ export function on(target, type, action) {
   });
 }
 
+/** @param {import("../../background/sync/progress.js").Question} question */
+function drawQuestion({ key, path, excluded }) {
+  const buttons = [true, false].map((isExcluded) => {
+    const [className, label] = isExcluded ? ["exclude", text("questionExclude")] : ["read", text("questionRead")];
+    const button = create("button", { className }, label);
+    on(button, "click", () => ask("settings", { excluded: { [key]: isExcluded } }));
+    return button;
+  });
+  return create("p", { className: "bar" }, create("span", {}, text("question", path, excluded)), ...buttons);
+}
+
 /**
  * @param {() => unknown} load Called now, and again when the host is back after a failure.
  * @param {(progress: Progress) => unknown} [follow] Called while learning goes on, and when the page is shown again.
@@ -63,6 +74,7 @@ export function startPage(load, follow = () => {}) {
     await load();
   });
   document.body.prepend(create("header", {}, title, create("nav", {}, ...links)), ...createNotices(retry));
+  element("#problem").after(create("section", { id: "questions", role: "alert" }));
 
   /** @type {Progress | null} */
   let latest = null;
@@ -79,6 +91,9 @@ export function startPage(load, follow = () => {}) {
     const before = latest;
     latest = progress;
     showProgress(progress);
+    if (JSON.stringify(progress.questions) !== JSON.stringify(before?.questions)) {
+      element("#questions").replaceChildren(...progress.questions.map(drawQuestion));
+    }
     if (progress.problem || before?.problem) {
       showProblem(progress.problem);
       if (!progress.problem) {

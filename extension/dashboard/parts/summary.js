@@ -3,9 +3,8 @@
 import { ask, element } from "../../common/page.js";
 import { text } from "../../common/text.js";
 
-/** @param {import("../../background/progress.js").Progress} progress */
+/** @param {import("../../background/sync/progress.js").Progress} progress */
 export async function showSummary({ phase, learning }) {
-  /** @type {{folders: import("../../background/folders.js").FolderStatus[], messages: number}} */
   const { folders, messages } = await ask("status");
   const sum = (/** @type {"provisional" | "skipped"} */ field) => folders.reduce((n, folder) => n + folder[field], 0);
   const filing = folders.filter(({ role }) => role === "filing");

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mailmind.assistant.filing import FilingService
+from mailmind.assistant.relationships import Relationships
 from mailmind.folders import track_record
 from mailmind.folders.folder import Folder
 from mailmind.folders.track_record import Arrivals, Period, Threshold, Trial
@@ -37,8 +38,10 @@ class Report:
 
 
 class AutomaticFiling:
-    def __init__(self, filing: FilingService, journal: Journal, settings: TypedFile[Settings]) -> None:
-        self._filing, self._journal, self._settings = filing, journal, settings
+    def __init__(
+        self, filing: FilingService, people: Relationships, journal: Journal, settings: TypedFile[Settings]
+    ) -> None:
+        self._filing, self._people, self._journal, self._settings = filing, people, journal, settings
 
     def report(self) -> Report:
         self._replay_if_stale()
@@ -65,7 +68,7 @@ class AutomaticFiling:
         if not enabled or filing.role(folder) != "inbox" or filing.store.is_filed(key):
             return None
         scored = filing.score(features, folder, account)
-        if not scored.claim:
+        if not scored.claim or self._people.is_forged(features):
             return None
         ((best, shown),), trial = scored.best(1), track_record.trial_of(scored.claim)
         # Thunderbird announces old mail as new when another client brings it back, so the date decides.

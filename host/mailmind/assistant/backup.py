@@ -1,10 +1,13 @@
 """All that the user typed, as one file."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
+from mailmind.folders.landmarks import matching_accounts
+from mailmind.folders.network.design import Design
+from mailmind.folders.roles import READ
+from mailmind.formats import FORMAT, Format
 from mailmind.people.choices import Choices
 from mailmind.people.classes import Classes
 from mailmind.people.lexicon import OwnWords
@@ -17,48 +20,71 @@ MAX_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Backup:
-    format: Literal[1]
+    format: Format
     settings: Settings
     people: Choices
     words: OwnWords
 
 
 def export_backup(assistant: Assistant) -> bytes:
-    return to_json(Backup(1, assistant.settings.value, assistant.choices.value, assistant.own_words.value))
+    return to_json(Backup(FORMAT, assistant.settings.value, assistant.choices.value, assistant.own_words.value))
 
 
 def import_backup(assistant: Assistant, name: object, content: bytes) -> None:
-    """Adds to what is here. Where both say something, the file wins."""
+    """Only adds: where both say something, what is here stays. A file that is refused changes nothing."""
     if len(content) > MAX_BYTES:
         raise MailMindError(Code.BAD_FILE, text("errorFileSize", name, MAX_BYTES // 10**6))
     backup = from_json(Backup, content, Code.BAD_FILE, "errorBackup", name)
-    assistant.choices.change(lambda here: _choices(here, backup.people))
+    try:
+        # First, because it alone can still be refused.
+        assistant.choices.change(lambda here: _choices(here, backup))
+    except MailMindError as error:
+        if error.code != Code.BAD_CLASS:
+            raise
+        raise MailMindError(Code.BAD_FILE, text("errorBackupClasses", name, error)) from None
     assistant.own_words.change(
-        lambda here: OwnWords(1, here.trained | backup.words.trained, here.adjusted | backup.words.adjusted)
+        lambda here: OwnWords(
+            trained=backup.words.trained | here.trained, adjusted=backup.words.adjusted | here.adjusted
+        )
     )
     assistant.settings.change(lambda here: _settings(here, backup.settings))
 
 
-def _choices(here: Choices, file: Choices) -> Choices:
-    classes = Classes(here.classes.added | file.classes.added, (), here.classes.names | file.classes.names)
-    for id_ in file.classes.removed:
-        classes = classes.removing(id_)
-    # Tags that are on messages here must keep their meaning.
-    merged = replace(here, classes=classes, tag_secret=here.tag_secret or file.tag_secret)
+def _choices(here: Choices, backup: Backup) -> Choices:
+    file = backup.people
+    merged = replace(here, classes=_classes(here, file.classes))
     for other, main in file.joined.items():
-        merged = merged.joining(main, other)
-    for address, label in file.confirmed.items():
-        merged = merged.confirming(address, label)
-    return merged
+        if merged.addresses(other) == [other] and not (merged.label(other) and merged.label(main)):
+            merged = merged.joining(main, other)
+    confirmed = {merged.main(address): label for address, label in file.confirmed.items()} | merged.confirmed
+    has_tagged = backup.settings.tagging_since is not None or file.shares_tags
+    return replace(merged, confirmed=confirmed, shares_tags=here.shares_tags or has_tagged).sharing_tags_with(file)
+
+
+def _classes(here: Choices, file: Classes) -> Classes:
+    classes = here.classes
+    in_use = {step for label in here.confirmed.values() for step in classes.lineage(label)}
+    added = Classes(file.added | classes.added, classes.removed, file.names | classes.names)
+    for id_ in file.removed:
+        if id_ in added.ids and id_ not in in_use:
+            added = added.removing(id_)
+    added.check()
+    return added
 
 
 def _settings(here: Settings, file: Settings) -> Settings:
-    # Folder keys may mean other folders here, so nothing starts moving or tagging mail because of a file.
+    """Nothing starts reading, moving or tagging mail because of a file."""
+    # Thunderbird numbers accounts in the order in which they were set up, which differs between computers.
+    accounts = matching_accounts(file.own_addresses, here.own_addresses)
+    file = file.renamed(accounts)
+    unmatched = {account: its for account, its in file.own_addresses.items() if account not in accounts}
     return replace(
-        file,
-        own_addresses=file.own_addresses | here.own_addresses,
+        here,
+        own_addresses=unmatched | here.own_addresses,
+        network=file.network if here.network == Design() else here.network,
         excluded=tuple(dict.fromkeys(here.excluded + file.excluded)),
-        folder_classes=here.folder_classes | file.folder_classes,
-        automatic=here.automatic,
-        tagging_since=here.tagging_since,
+        roles={key: role for key, role in file.roles.items() if role not in READ} | here.roles,
+        folder_classes=file.folder_classes | here.folder_classes,
+        untagged_accounts=tuple(dict.fromkeys(here.untagged_accounts + file.untagged_accounts)),
+        tag_automated=here.tag_automated and file.tag_automated,
     )

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from mailmind import __version__
 from mailmind.arrays import Ints
+from mailmind.assistant.register import Register
 from mailmind.assistant.saving import Snapshot
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.accounts import account_of
@@ -17,10 +18,11 @@ from mailmind.folders.chance.backlog import passed_over, waiting
 from mailmind.folders.chance.calibration import Calibration
 from mailmind.folders.destinations import Destinations
 from mailmind.folders.evidence.groups import correspondent
-from mailmind.folders.folder import Folder, Role, find_roles
+from mailmind.folders.folder import Folder
 from mailmind.folders.history import Filing
 from mailmind.folders.model import REFIT_FILINGS, FolderModel
 from mailmind.folders.practice import JUDGED, needs_refit, refit
+from mailmind.folders.roles import READ, Role
 from mailmind.folders.suggestions import Ranking, Scored
 from mailmind.mail.address import normalize_address, without_tag
 from mailmind.mail.features import Features
@@ -63,10 +65,16 @@ def features_of(message: Message) -> Features:
 
 class FilingService:
     def __init__(
-        self, directory: Path | None, database: Database, settings: TypedFile[Settings], exchanges: Exchanges
+        self,
+        directory: Path | None,
+        database: Database,
+        settings: TypedFile[Settings],
+        register: Register,
+        exchanges: Exchanges,
     ) -> None:
-        self._database, self._settings, self._exchanges = database, settings, exchanges
+        self._database, self._settings, self._register, self._exchanges = database, settings, register, exchanges
         self.store, self.claims = Store(database), Claims(database)
+        self._unlisted_accounts: Sequence[str] = ()
         self._added: list[Filing] = []
         self._removed: list[int] = []
         self._read_folders()
@@ -86,17 +94,25 @@ class FilingService:
         self, folders: Sequence[Folder], renamed: Mapping[str, str] = {}, unlisted_accounts: Sequence[str] = ()
     ) -> None:
         """These are all the user's folders, but for accounts that could not be listed. Any other is forgotten."""
-        self._settings.change(lambda settings: settings.renamed(renamed))
-        unlisted = {folder: role for folder, role in self._folders.values() if folder.account in unlisted_accounts}
-        self._keep_folders(unlisted | find_roles(folders), renamed)
+        self._unlisted_accounts = unlisted_accounts
+        self._keep_readable(self._register.follow(folders, renamed, unlisted_accounts, self._ids.keys()))
+
+    def identify(self, marks: Mapping[str, Collection[int]]) -> None:
+        """Compares the folders with these keys with the landmarks, by the marks of their messages."""
+        for key, its in marks.items():
+            if renamed := self._register.identify(key, its):
+                self._keep_readable(renamed)
+        self._keep_readable({})
 
     def drop_excluded(self) -> None:
-        self._keep_folders(dict(self._folders.values()), {})
+        """For a change of the settings where no folders are listed, as on the command line."""
+        self._keep_folders(self._still_read(self._folders.values()), {})
 
     def set_own_addresses(self, by_account: Mapping[str, Sequence[str]]) -> None:
         addresses = {
             account: sorted(filter(None, map(normalize_address, found))) for account, found in by_account.items()
         }
+        self._register.follow_accounts(addresses)
         self._settings.change(lambda settings: replace(settings, own_addresses=addresses))
         self._find_me()
 
@@ -155,6 +171,7 @@ class FilingService:
             self.save()
         self._calibrate()
         self._claim_new_mail()
+        self.store.unname_moves()
         self._database.flush()
 
     def dealt_with(self, model: FolderModel) -> Ints:
@@ -172,6 +189,8 @@ class FilingService:
         if (model := self.model).history.has_traces:
             # The network's tables spell out addresses, and the linear model counts words, those of deleted mail too.
             self.model = model.fitted(self.newest_filed(model), self.destinations.me, model.fitted_network.design)
+        if self._database.is_writer:
+            self.store.unname_moves()
         self._write_snapshot()
 
     def _passed_over(self, model: FolderModel) -> Ints:
@@ -212,6 +231,9 @@ class FilingService:
         """The stored ones if the message has been read, so that a stand-in is enough to ask about it."""
         return self.store.features(mail.key) or features_of(parse_message(mail.raw))
 
+    def has_read(self, mail: Mail) -> bool:
+        return not mail.provisional or self.store.features(mail.key) is not None
+
     def score(self, features: Features, folder: str | None = None, account: str | None = None) -> Scored:
         """`folder` and `account` say where the message is now."""
         destinations = self.destinations
@@ -234,9 +256,19 @@ class FilingService:
         latest = max((filing.features.date or 0 for filing in filings), default=0)
         return FolderSummary(len(filings), latest or None, others.most_common(8))
 
+    def _keep_readable(self, renamed: Mapping[str, str]) -> None:
+        unlisted = [
+            (folder, role) for folder, role in self._folders.values() if folder.account in self._unlisted_accounts
+        ]
+        self._keep_folders(self._still_read(unlisted) | self._register.readable(), renamed)
+
+    def _still_read(self, stored: Iterable[tuple[Folder, Role]]) -> dict[Folder, Role]:
+        settings = self._settings.value
+        roles = {folder: settings.role_of(folder) or role for folder, role in stored}
+        return {folder: role for folder, role in roles.items() if role in READ and not settings.exclusion_of(folder)}
+
     def _keep_folders(self, roles: Mapping[Folder, Role], renamed: Mapping[str, str]) -> None:
-        kept = {folder: role for folder, role in roles.items() if not self._settings.value.excludes(folder)}
-        self._follow(self.store.set_folders(kept, renamed))
+        self._follow(self.store.set_folders(roles, renamed, self._register.missing()))
         self._read_folders()
 
     def _read_folders(self) -> None:

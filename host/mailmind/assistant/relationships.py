@@ -11,6 +11,7 @@ from mailmind.mail.words import fold
 from mailmind.people.choices import Choices
 from mailmind.people.classes import Classes
 from mailmind.people.correspondence import NEWEST, Correspondence, correspondents
+from mailmind.people.forgery import is_forged, own_server
 from mailmind.people.guess import Guess, guess
 from mailmind.people.lexicon import Bag, Lesson, Lexicon, OwnWords
 from mailmind.people.prior import kin_words
@@ -24,6 +25,7 @@ _SAMPLE = 1000
 # The latest confirmations teach the lexicon. More would slow the first answer after a start.
 _TEACHERS = 200
 _FILED = 500
+_SAMPLE_OF_INBOX = 100
 
 Side = list[tuple[str, float]]
 """Names of classes with their probabilities, best first."""
@@ -58,6 +60,7 @@ class Relationships:
     def refresh(self) -> None:
         """Drops what was worked out from the mail as it was."""
         self._sampled: tuple[User, Correspondence] | None = None
+        self._own_servers: frozenset[str] | None = None
         self._taught: dict[tuple[str, ...], tuple[Bag, Bag]] = {}
         self._built: tuple[Choices, OwnWords, Lexicon] | None = None
 
@@ -121,9 +124,16 @@ class Relationships:
         label, user_is, tag = name(found.label), name(found.user_is), found.tag and name(found.tag)
         # The user is nothing to a program.
         user_is = "" if found.label == "Automated" else user_is
-        return Person(
-            main, others, mail.name, *counts, label, found.probability, user_is, confirmed, tag, found.evidence
-        )
+        called = mail.name if mail.relayed_by is None else mail.relayed_by
+        return Person(main, others, called, *counts, label, found.probability, user_is, confirmed, tag, found.evidence)
+
+    def is_forged(self, features: Features) -> bool:
+        if not (features.delivery and any(verdict.is_forged for verdict in features.delivery.verdicts)):
+            return False
+        if self._own_servers is None:
+            servers = map(own_server, self._exchanges.newest_in_inboxes(_SAMPLE_OF_INBOX))
+            self._own_servers = frozenset(server for server in servers if server is not None)
+        return is_forged(features, self._own_servers)
 
     def other_party(self, features: Features) -> tuple[str, bool] | None:
         """Their address, and whether the message was sent to them."""
@@ -133,7 +143,10 @@ class Relationships:
         """The sender's and the recipient's. For a stranger, the words of this one message are all there is."""
         address, sent = self.other_party(features) or ("", False)
         choices = self._choices.value
-        if choices.label(address) or any(self._exchanges.count(choices.addresses(address), s) for s in (False, True)):
+        is_known = choices.label(address) or any(
+            self._exchanges.count(choices.addresses(address), s) for s in (False, True)
+        )
+        if is_known and not self.is_forged(features):
             _, found, _ = self.guess(address, features)
             mine: dict[str, float] = defaultdict(float)
             for label, share in found.shares.items():
@@ -191,10 +204,13 @@ class Relationships:
         counts = [
             len(part) if len(part) < NEWEST else exchanges.count(addresses, bool(n)) for n, part in enumerate(found)
         ]
+        # Mail that only claims to be the user's counts once it is learned, when its folder can bear that out.
         for address, name, sent in correspondents(latest, exchanges.me()) if latest else ():
-            if latest and address in addresses and all(other.date != latest.date for _, other in found[sent]):
-                found[sent].insert(0, (name, latest))
-                counts[sent] += 1
+            if latest and not sent and address in addresses and all(other.date != latest.date for _, other in found[0]):
+                found[0].insert(0, (name, latest))
+                counts[0] += 1
+        genuine = [(name, features) for name, features in found[0] if not self.is_forged(features)]
+        counts[0], found[0] = counts[0] - len(found[0]) + len(genuine), genuine
         name = next((name for part in found for name, _ in part if name), "")
         given = name_words(name, addresses[0])[:1]
         kin = {term(Kind.CUE, f"{word} {first}"): label for word, label in kin_words().items() for first in given}
@@ -214,10 +230,11 @@ class Relationships:
         me, sampled = self._exchanges.me(), self._sampled
         if not sampled or sampled[0].addresses != me:
             sample = self._exchanges.sample(_SAMPLE)
-            names = Counter(f.sender_name for f in sample if f.sender in me and f.sender_name) or Counter(
+            own = [features for features in sample if features.sender in me]
+            names = Counter(f.sender_name for f in own if f.sender_name) or Counter(
                 name for f in sample for to, name in zip(f.recipients, f.addressees, strict=False) if name and to in me
             )
-            user = User(me, [name for name, _ in names.most_common(1)], any(f.sender in me for f in sample))
+            user = User(me, [name for name, _ in names.most_common(1)], bool(own))
             self._sampled = sampled = (user, Correspondence((), received=sample))
         return sampled
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mailmind.folders.model import FolderModel
 from mailmind.store.failures import explaining_failures
-from mailmind.store.snapshot import load_snapshot, save_snapshot
+from mailmind.store.snapshot import has_snapshot, load_snapshot, save_snapshot
 
 # The newest unfiled mail is left out. It is often deleted, and each time the whole file would have to be written again.
 _LEFT_OUT = 500
@@ -19,12 +19,15 @@ class Snapshot:
         self._directory, self._stamp = directory, stamp
 
     def load(self, untrained: FolderModel) -> FolderModel:
-        model = (self._directory and load_snapshot(self._directory, self._stamp)) or untrained
-        self._note_saved(model)
-        return model
+        loaded = load_snapshot(self._directory, self._stamp) if self._directory else None
+        self._note_saved(loaded or untrained)
+        # One that is damaged, or another release's, may hold any mail.
+        self._is_foreign = bool(self._directory and not loaded and has_snapshot(self._directory))
+        return loaded or untrained
 
     def holds_forgotten_mail(self, model: FolderModel) -> bool:
-        return model.history.has_traces or not np.isin(self._unfiled_ids, model.unfiled.filing_ids()).all()
+        has_lost_unfiled = not np.isin(self._unfiled_ids, model.unfiled.filing_ids()).all()
+        return self._is_foreign or model.history.has_traces or has_lost_unfiled
 
     def is_behind(self, model: FolderModel) -> bool:
         return bool(self._directory) and (
@@ -46,6 +49,7 @@ class Snapshot:
 
     def _note_saved(self, model: FolderModel) -> None:
         self._filed_parts, self._unfiled_ids = _filed_parts(model), model.unfiled.ids
+        self._is_foreign = False
 
 
 def _filed_parts(model: FolderModel) -> tuple[object, ...]:

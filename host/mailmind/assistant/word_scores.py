@@ -4,6 +4,7 @@ import copy
 import csv
 import io
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -82,19 +83,21 @@ class WordScores:
         classes = self._people.classes
         wanted: Cells = {}
         ids: dict[str, str] = {}
-        for line, cells in read_rows(name, content, {"word": (), "side": ()}):
+        for line, cells, delimiter in read_rows(name, content, {"word": (), "side": ()}):
             try:
                 word, side = _entry(cells.pop("word").removeprefix("'")), cells.pop("side").lower()
                 ids = ids or {heading: classes.find(heading) for heading in cells}
                 if side not in SIDES:
                     raise MailMindError(Code.BAD_FILE, text("errorSide"))
-                counts = {ids[heading]: _count(cell) for heading, cell in cells.items()}
+                counts = {ids[heading]: _count(cell, delimiter) for heading, cell in cells.items()}
                 row = wanted.setdefault(word, ({}, {}))[SIDES.index(side)]
                 if row and row != counts:
                     raise MailMindError(Code.BAD_FILE, text("errorRowTwice"))
                 row.update(counts)
             except MailMindError as error:
                 raise bad_line(name, line, str(error)) from None
+        if not any(counts for sides in wanted.values() for counts in sides):
+            raise MailMindError(Code.BAD_FILE, text("errorNoCounts", name))
         priors = Lexicon(classes, OwnWords()).counts(own_terms(list(wanted))).tolist()
         columns = {id_: column for column, id_ in enumerate(classes.ids)}
         adjusted: Cells = {}
@@ -124,12 +127,14 @@ def _entry(word: str) -> str:
     return entry
 
 
-def _count(cell: str) -> float:
+def _count(cell: str, delimiter: str) -> float:
     try:
         count = float(cell.replace(",", ".") or 0)
     except ValueError:
         count = math.nan
-    # "1,234" is a little over one in Berlin and over a thousand in Boston.
-    if not 0 <= count <= MAX_COUNT or (cell[-4:-3] == "," and not cell.startswith("0")):
+    # "1,234" is a little over one in Berlin and over a thousand in Boston, and "1.234" the other way round. Only commas
+    # between the cells show that the point is a decimal one.
+    doubtful = "," if delimiter == "," else "[,.]"
+    if not 0 <= count <= MAX_COUNT or re.fullmatch(rf"\+?[1-9]\d{{0,2}}{doubtful}\d{{3}}", cell):
         raise MailMindError(Code.BAD_FILE, text("errorCount", cell[:20]))
     return count

@@ -10,6 +10,7 @@ from mailmind.assistant import Assistant
 from mailmind.cli.options import AsJson
 from mailmind.cli.output import describe_suggestion, say, say_json, say_suggestions, warn
 from mailmind.mail.message import parse_message
+from mailmind.sources.mailbox import find_folders
 
 
 def demo(as_json: AsJson = False) -> None:
@@ -27,7 +28,7 @@ def demo(as_json: AsJson = False) -> None:
         local_folders = profile.write_profile(home / "profile", mailbox, sample.OWNER)
         with closing(Assistant(None)) as assistant:
             assistant.filing.set_own_addresses({"": [sample.OWNER]})
-            training.train(assistant, list(training.find_mail(local_folders)))
+            training.train(assistant, find_folders(local_folders))
             for message in map(parse_message, mailbox["Inbox"]):
                 best = assistant.filing.suggest(message, 3).suggestions
                 if as_json:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from mailmind import evaluation, training
-from mailmind.cli.options import AsJson, Mailbox, Me
+from mailmind import evaluation
+from mailmind.cli.options import AsJson, MailPath, Me, open_mailbox, warn_of_doubts
 from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
 from mailmind.errors import Code, MailMindError
@@ -18,7 +18,7 @@ _MODELS = f"default, sender, or an address network: {NAME_HELP}, +alone (without
 
 
 def evaluate(
-    path: Mailbox,
+    path: MailPath,
     step: Annotated[int, typer.Option(min=1, help="Messages to rank before they are learned.")] = 20,
     model: Annotated[str, typer.Option(metavar="NAME", help=f"One of {_MODELS}.")] = "default",
     me: Me = None,
@@ -32,14 +32,16 @@ def evaluate(
         evaluation.method_named(model)
     except ValueError:
         raise typer.BadParameter(f"it must be {_MODELS}", param_hint="--model") from None
-    filed = evaluation.in_date_order(training.find_filed_mail(path))
+    mailbox = open_mailbox(path)
+    filed = evaluation.in_date_order(mailbox.filed())
     if len(filed) <= evaluation.WARM_UP:
         raise MailMindError(
             Code.NOT_MAIL,
             f"{path} has {len(filed)} filed messages, and the first {evaluation.WARM_UP} are only learned. "
             "Name a larger mailbox.",
         )
-    kept = arrivals.dealt_with(training.find_mail(path))
+    kept = arrivals.dealt_with(mailbox.read())
+    warn_of_doubts(mailbox)
     has_unfiled = len(kept) > len(filed) and model != "sender"
     method = partial(evaluation.method_named, model, me or ())
     score = on_all = _replay("Replaying filed mail", partial(method, order_only=has_unfiled), filed, step)

@@ -17,14 +17,14 @@ from mailmind.cli.output import say, warn
 from mailmind.cli.people import classes, confirm, join, people
 from mailmind.cli.settings import settings
 from mailmind.cli.suggest import explain, suggest
-from mailmind.cli.train import train
+from mailmind.cli.train import folders, train
 from mailmind.errors import MailMindError
 
 # Typer's own tracebacks would print local variables, and so mail.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(install, uninstall, doctor, addon, demo),
-    *(train, suggest, explain, evaluate),
+    *(folders, train, suggest, explain, evaluate),
     *(people, confirm, join, classes),
     *(settings, export, import_, erase),
 )

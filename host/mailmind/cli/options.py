@@ -6,11 +6,14 @@ from typing import Annotated
 
 import typer
 
-from mailmind.assistant import Assistant
+from mailmind.assistant import Assistant, typed_files
+from mailmind.assistant.register import Register
+from mailmind.choosing import Mailbox
+from mailmind.cli.output import warn
 from mailmind.store.locations import command_line_store, thunderbird_store
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
-Mailbox = Annotated[
+MailPath = Annotated[
     Path,
     typer.Argument(
         metavar="PATH", help="A Thunderbird profile, an mbox, or a directory of mboxes, Maildirs or .eml files."
@@ -26,6 +29,26 @@ def open_assistant(thunderbird: bool = False, to_change: bool = False) -> closin
     assistant = Assistant(thunderbird_store() if thunderbird else command_line_store(), to_change)
     assistant.filing.catch_up()
     return closing(assistant)
+
+
+def open_mailbox(path: Path) -> Mailbox:
+    """With the exclusions and roles that were set on the command line."""
+    settings, _, _, landmarks = typed_files(command_line_store())
+    return Mailbox(path, Register(settings, landmarks))
+
+
+def warn_of_doubts(mailbox: Mailbox) -> None:
+    """Call it once the mail has been read."""
+    for key, excluded in mailbox.register.questions().items():
+        warn(
+            f"{key} is not read, because it may be the excluded folder {excluded} under a new name. "
+            "Say which with `mailmind settings --include FOLDER` or `--exclude FOLDER`."
+        )
+    if stale := [folder.key for folder in mailbox.folders if folder.may_hold_moved_mail]:
+        warn(
+            f"Mail that you have moved or deleted may have been read in {', '.join(stale)}. The file of an IMAP folder "
+            "is only a cache, and its index (.msf) is missing. Open and compact it in Thunderbird, then try again."
+        )
 
 
 def output_file(file: Path, suffix: str) -> Path:

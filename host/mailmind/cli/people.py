@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from mailmind.assistant.relationships import Person
+from mailmind.choosing import note_marks
 from mailmind.cli.options import AsJson, InThunderbird, open_assistant
 from mailmind.cli.output import percent, say, say_json, say_table, warn
 
@@ -51,6 +52,8 @@ def confirm(
         rules = {key: its for key, its in assistant.settings.value.folder_classes.items() if key not in keys}
         rules |= dict.fromkeys(keys, id_) if id_ else {}
         assistant.settings.change(lambda settings: replace(settings, folder_classes=rules))
+        if not thunderbird:
+            note_marks(assistant)
     if as_json:
         say_json({"folder": who, "label": id_ and label})
     else:

@@ -1,14 +1,21 @@
 """mailmind settings"""
 
+import unicodedata
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
+from mailmind.assistant import Assistant
+from mailmind.choosing import note_marks
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import say, say_json, warn
+from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import NAME_HELP, Design
+from mailmind.folders.roles import Role
 from mailmind.store.settings import Settings
+
+_ROLES: dict[str, Role | None] = {role: role for role in get_args(Role)} | {"auto": None}
 
 
 def settings(
@@ -17,6 +24,9 @@ def settings(
         list[str] | None, typer.Option(metavar="FOLDER", help="Never read it, and erase what was learned from it.")
     ] = None,
     include: Annotated[list[str] | None, typer.Option(metavar="FOLDER", help="Undo --exclude.")] = None,
+    role: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="FOLDER ROLE", help=f"One of {', '.join(_ROLES)}.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show or change the command line's settings. Thunderbird's are on the add-on's page.
@@ -27,23 +37,43 @@ def settings(
         design = None if network is None else Design.named(network)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--network") from None
+    if role and role[1].lower() not in _ROLES:
+        raise typer.BadParameter(f"the role must be one of {', '.join(_ROLES)}", param_hint="--role")
+    excluded, included = list(map(_as_key, exclude or ())), list(map(_as_key, include or ()))
+    roles = {_as_key(role[0]): _ROLES[role[1].lower()]} if role else {}
 
     def changed(old: Settings) -> Settings:
-        excluded = dict.fromkeys([*old.excluded, *(path.strip("/") for path in exclude or ())])
-        included = {path.strip("/") for path in include or ()}
-        return replace(old, network=design or old.network, excluded=tuple(p for p in excluded if p not in included))
+        return replace(
+            old,
+            network=design or old.network,
+            excluded=tuple(key for key in dict.fromkeys([*old.excluded, *excluded]) if key not in included),
+            roles={key: its for key, its in (old.roles | roles).items() if its},
+        )
 
-    changing = bool(design or exclude or include)
+    changing = bool(design or exclude or include or role)
     with open_assistant(to_change=changing) as assistant:
         if changing:
-            for path in exclude or ():
-                if not any(f"{f.key}/".startswith(f"{path.strip('/')}/") for f in assistant.filing.store.status()):
-                    warn(f"No folder {path} is known now. Check its spelling: it counts from the next training on.")
+            for key in excluded:
+                _warn_if_unknown(assistant, key)
             assistant.settings.change(changed)
+            assistant.register.answer([*excluded, *included])
+            note_marks(assistant)
             assistant.filing.drop_excluded()
             assistant.settle()
         now = assistant.settings.value
     if as_json:
-        say_json({"network": now.network.name, "excluded": now.excluded})
-    else:
-        say(f"Address network: {now.network.name}\nExcluded: {', '.join(now.excluded) or 'nothing'}")
+        say_json({"network": now.network.name, "excluded": now.excluded, "roles": now.roles})
+        return
+    say(f"Address network: {now.network.name}\nExcluded: {', '.join(now.excluded) or 'nothing'}")
+    for key, its in now.roles.items():
+        say(f"Role of {key}: {its}")
+
+
+def _as_key(typed: str) -> str:
+    return unicodedata.normalize("NFC", typed).strip("/")
+
+
+def _warn_if_unknown(assistant: Assistant, key: str) -> None:
+    alone = Settings(excluded=(key,))
+    if not any(alone.exclusion_of(Folder(f.key, f.path, f.account)) for f in assistant.filing.store.status()):
+        warn(f"No folder {key} has been learned. Check its spelling: it counts from the next training on.")

@@ -12,8 +12,8 @@ from mailmind.assistant.relationships import Side
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import describe_suggestion, percent, say, say_json, say_suggestions, say_table, warn
 from mailmind.errors import MailMindError
-from mailmind.mail.mailfile import read_messages
 from mailmind.mail.message import Message, parse_message
+from mailmind.sources.mailfile import read_messages
 
 _UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
 _SHOWN_TEXT = 600

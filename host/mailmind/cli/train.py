@@ -1,24 +1,44 @@
-"""mailmind train"""
+"""mailmind train and mailmind folders"""
 
 from mailmind import training
-from mailmind.cli.options import AsJson, Mailbox, Me, open_assistant
-from mailmind.cli.output import say, say_json
+from mailmind.cli.options import AsJson, MailPath, Me, open_assistant, open_mailbox, warn_of_doubts
+from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
 
 
-def train(path: Mailbox, me: Me = None, as_json: AsJson = False) -> None:
+def train(path: MailPath, me: Me = None, as_json: AsJson = False) -> None:
     """Learn from the mail under PATH, and forget what is no longer there.
 
     Example: mailmind train ~/Mail --me me@example.org
     """
-    folders = list(training.find_mail(path))
+    mailbox = open_mailbox(path)
+    # This refuses a PATH with nothing to read before anything is forgotten.
+    mailbox.read()
     with open_assistant(to_change=True) as assistant, progress_bar("Learning") as advance:
         if me:
             assistant.filing.set_own_addresses({"": me})
-        trained = training.train(assistant, folders, advance)
+        trained = training.train(assistant, mailbox.folders, advance)
+    warn_of_doubts(mailbox)
     if as_json:
         say_json(trained)
         return
     say(f"Messages learned: {trained.messages:,}. Folders: {trained.folders:,}.")
+    if trained.forgotten:
+        say(f"Messages forgotten, because they are not under {path} or are no longer read: {trained.forgotten:,}.")
     if trained.unreadable:
         say(f"Damaged messages, skipped or learned from their headers alone: {trained.unreadable:,}.")
+
+
+def folders(path: MailPath, as_json: AsJson = False) -> None:
+    """Show the role of each folder under PATH, and whether it is read. `mailmind settings` changes both.
+
+    Example: mailmind folders ~/Mail
+    """
+    mailbox = open_mailbox(path)
+    entries = mailbox.register.entries()
+    if as_json:
+        for entry in entries:
+            say_json({"folder": entry.key, "role": entry.role, "read": entry.is_read_if_known and not entry.may_be})
+        return
+    say_table((entry.key, entry.role, "excluded" if entry.excluded_by else "") for entry in entries)
+    warn_of_doubts(mailbox)

@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from mailmind.assistant.word_scores import MAX_COUNT, SIDES, ClassScore
-from mailmind.cli.options import AsJson, InThunderbird, Mailbox, open_assistant, output_file
+from mailmind.cli.options import (
+    AsJson,
+    InThunderbird,
+    MailPath,
+    open_assistant,
+    open_mailbox,
+    output_file,
+    warn_of_doubts,
+)
 from mailmind.cli.output import report, say, say_json, say_table
 from mailmind.files import read_limited, replacing
 from mailmind.labels import labelled_messages
@@ -91,7 +99,7 @@ def import_(
 
 @app.command()
 def train(
-    path: Mailbox,
+    path: MailPath,
     labels: Annotated[Path, typer.Argument(metavar="LABELS.csv", help="With the columns message, sender, recipient.")],
     ratio: Annotated[float, typer.Option(min=1, max=100, help="The percentage to train on. The newest test.")] = 88,
     thunderbird: InThunderbird = False,
@@ -102,7 +110,9 @@ def train(
     Example: mailmind words train ~/Mail labels.csv --ratio 90
     """
     with open_assistant(thunderbird, to_change=True) as assistant:
-        messages = labelled_messages(path, labels, assistant.people.classes)
+        mailbox = open_mailbox(path)
+        warn_of_doubts(mailbox)
+        messages = labelled_messages(path, mailbox.read(), labels, assistant.people.classes)
         size = training_size(len(messages), ratio)
         training, rest = messages[:size], messages[size:]
         assistant.words.train(training)

@@ -9,17 +9,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, overload
 
 from mailmind.assistant import Assistant
+from mailmind.choosing import mail_from_disk
 from mailmind.errors import MailMindError
 from mailmind.folders.folder import Folder
 from mailmind.folders.network.design import Design
 from mailmind.folders.practice import LARGE
-from mailmind.mail.mailbox import MailFolder
-from mailmind.mail.mailfile import Part
 from mailmind.mail.message import Message, parse_message
 from mailmind.processes import in_processes
+from mailmind.sources.mailbox import MailFolder
+from mailmind.sources.mailfile import Part
 from mailmind.store.records import Mail, Record, as_records, unpack_record
 from mailmind.store.sql import key_number
-from mailmind.training import mail_from_disk
 
 WARM_UP = 100
 # These do not depend on the machine, so that the result does not either.

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mailmind.evaluation import Outcome, Timeline, in_date_order
-from mailmind.folders.folder import Role
-from mailmind.mail.mailbox import MailFolder
+from mailmind.folders.roles import Role
+from mailmind.sources.mailbox import MailFolder
 
 LEFT, ARCHIVED, DELETED = UNFILED = ("Inbox", "Archives", "Trash")
 """What the places of unfiled mail are called in a replay. No folder that is suggested has one of these keys."""

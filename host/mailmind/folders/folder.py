@@ -1,34 +1,7 @@
-"""A mail folder, and what it is to MailMind."""
+"""A mail folder, and the keys that name it."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Literal
-
-from mailmind.mail.words import fold
-
-# Thunderbird flags only the special folders in use, and files on disk carry no flags at all.
-_USE_BY_NAME = {
-    name: use
-    for use, names in {
-        "inbox": "inbox,posteingang",
-        "sent": "sent,sent items,sent mail,sent messages,gesendet,gesendete elemente,gesendete objekte",
-        "drafts": "drafts,entwürfe",
-        "trash": "trash,deleted items,deleted messages,papierkorb,gelöschte elemente,gelöschte objekte",
-        "junk": "junk,junk email,junk e-mail,junk-e-mail,spam",
-        "templates": "templates,vorlagen",
-        "archives": "archives",
-        "outbox": "outbox,unsent messages,postausgang",
-    }.items()
-    for name in names.split(",")
-}
-_ALL_MAIL = frozenset({"all mail", "alle nachrichten"})
-_GMAIL_VIEWS = frozenset({"[gmail]", "[google mail]"})
-_DATE_BUCKET = re.compile(r"(19|20)\d\d(-\d\d)?")
-
-
-Role = Literal["filing", "inbox", "sent", "archive"]
-"""Mail is filed in the first kind. The others are read only for what they show about people."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +12,10 @@ class Folder:
     account: str = ""
     special_use: tuple[str, ...] = ()
     virtual: bool = False
+    """It holds no mail of its own, or takes none."""
+    on_server: bool = False
+    aliases: tuple[str, ...] = ()
+    """For mail on disk, the keys that it would have if the search had begun higher up or found other accounts."""
 
 
 def is_within(key: str, ancestors: Collection[str]) -> str | None:
@@ -48,31 +25,13 @@ def is_within(key: str, ancestors: Collection[str]) -> str | None:
     return key or None
 
 
-def find_roles(folders: Sequence[Folder]) -> dict[Folder, Role]:
-    """The folders that MailMind reads."""
-    uses = {(folder.account, folder.path): folder.special_use for folder in folders}
+def account_in(key: str) -> str:
+    """Thunderbird's keys begin with the account's id. Those of mail on disk have none."""
+    account, found, _ = key.partition("://")
+    return account if found else ""
 
-    def uses_of(account: str, names: list[str]) -> set[str]:
-        # Some servers keep every folder under INBOX. Deeper down, "Templates" is the user's own folder.
-        top = fold(names[0])
-        at_top = len(names) == 1 or (len(names) == 2 and (_USE_BY_NAME.get(top) == "inbox" or top in _GMAIL_VIEWS))
-        by_name = _USE_BY_NAME.get(fold(names[-1])) if at_top else None
-        return {*uses.get((account, "/".join(names)), ()), *([by_name] if by_name else [])}
 
-    def role(folder: Folder) -> Role | None:
-        names = folder.path.split("/")
-        own = uses_of(folder.account, names)
-        above = {use for depth in range(1, len(names)) for use in uses_of(folder.account, names[:depth])}
-        if folder.virtual or above & {"trash", "junk"} or own - {"inbox", "sent", "archives"}:
-            return None
-        if own & {"inbox", "sent"}:
-            return "inbox" if "inbox" in own else "sent"
-        # Gmail's views repeat other folders' mail, that of excluded folders too.
-        if len(names) <= 2 and (fold(names[0]) in _GMAIL_VIEWS or fold(names[-1]) in _ALL_MAIL):
-            return None
-        if "archives" in above:
-            return "archive" if _DATE_BUCKET.fullmatch(names[-1]) else "filing"
-        # Thunderbird reports a server's "all mail" view as an archive too.
-        return "archive" if own else "filing"
-
-    return {folder: found for folder in folders if (found := role(folder))}
+def renamed_key(key: str, renames: Mapping[str, str]) -> str:
+    """`renames` maps old keys of folders and ids of accounts to new ones. What lies below them follows."""
+    old = is_within(key, renames) or account_in(key)
+    return renames[old] + key.removeprefix(old) if old in renames else key

@@ -12,7 +12,13 @@ import numpy as np
 from mailmind.arrays import Flags, Floats
 from mailmind.folders.accounts import account_penalties
 from mailmind.folders.chance.calibration import Calibration, Claim
-from mailmind.folders.chance.habits import Habit, habit_of_passing_over, is_familiar, most_for_a_stranger
+from mailmind.folders.chance.habits import (
+    Habit,
+    habit_of_passing_over,
+    is_familiar,
+    most_for_a_new_matter,
+    most_for_a_stranger,
+)
 from mailmind.folders.chance.judge import judge_inputs
 from mailmind.folders.chance.precedents import Precedents
 from mailmind.folders.chance.signs import signs_of
@@ -132,7 +138,7 @@ class Scored:
         # The judge may find the ranker too modest, but by no more than twice its odds.
         most = 2 * if_filed / (1 + if_filed)
         if not self.evidence.is_named(self._rows[0]):
-            most = min(most, most_for_a_stranger(self._precedents))
+            most = min(most, most_for_a_stranger(self._precedents), most_for_a_new_matter(self.evidence, self._rows[0]))
         first = min(self._calibration.probability(self.claim), most) * (1 - _SURPRISES)
         probabilities = self._if_filed * min(first / if_filed, (1 - first) / (1 - if_filed + 1e-9), 1)
         probabilities[self._rows[0]] = first

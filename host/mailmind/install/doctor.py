@@ -15,10 +15,10 @@ from typing import Literal
 from mailmind import __version__
 from mailmind.assistant import typed_files
 from mailmind.errors import MailMindError
+from mailmind.formats import FORMAT
 from mailmind.install import thunderbird
 from mailmind.install.addon import addon_id, host_manifest, package_in
 from mailmind.install.host import REINSTALL, registered_manifest, shake_hands
-from mailmind.store.database import FORMAT_VERSION
 from mailmind.store.locations import data_directory, existing_stores
 
 _INSTALL = "Run `mailmind install`."
@@ -164,12 +164,12 @@ def _store(directory: Path) -> Finding:
         typed_files(directory)
     except MailMindError as error:
         return Finding("store", "fault", str(error))
-    damaged = f"{file} is damaged.", "Restart Thunderbird or train again. It is then set aside and learned anew."
+    damaged = f"{file} is damaged.", "Restart Thunderbird or train again. It is then learned anew."
     if not file.exists():
         return Finding("store", "ok", f"Nothing learned yet, in {directory}")
     try:
         with closing(sqlite3.connect(file)) as database:
-            if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 return Finding("store", "fault", f"A newer release wrote {file}.", "Upgrade MailMind.")
             if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 # MailMind itself notices only when it comes upon the damaged page.

@@ -11,7 +11,8 @@ from mailmind.install.addon import package_in, spare_package
 from mailmind.install.host import unregister_host
 from mailmind.install.thunderbird import find_profiles
 from mailmind.store.erasing import erase_everything
-from mailmind.store.locations import data_directory, mark_left_behind
+from mailmind.store.locations import data_directory
+from mailmind.store.profiles import mark_left_behind
 
 # run.py writes this file into the environment that it makes. Any other belongs to pipx, uv or the user.
 _MARK = "made-by-the-mailmind-installer"

@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from mailmind.arrays import Flags, Ints, run_starts
 from mailmind.mail.address import organization, without_tag
+from mailmind.mail.body import MAX_TEXT
 from mailmind.mail.letter import Letter
-from mailmind.mail.message import MAX_TEXT, Message
+from mailmind.mail.message import Delivery, Message
 from mailmind.mail.references import MAX_NUMBERS, Number, find_numbers, leading_reference
 from mailmind.mail.words import Words, find_words, fold, scramble
 
@@ -83,6 +84,7 @@ class Features(NamedTuple):
     mentions: tuple[int, ...]
     reference: int = 0
     """Among `terms`, the number of the case, ticket or order that the message is about."""
+    delivery: Delivery | None = None
 
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
@@ -134,6 +136,7 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
             terms[cues:end],
             tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
             term(Kind.NUMBER, reference) if reference else 0,
+            message.delivery,
         )
         for message, letter, reference, (start, subject, opening, cues, end) in zip(
             messages, letters, references, bounds, strict=True

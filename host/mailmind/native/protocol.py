@@ -1,6 +1,7 @@
 """The form of requests and replies, as docs/protocol.md describes it. Each action is in actions/."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated, ClassVar
 
@@ -59,7 +60,7 @@ class Action(Request):
     lane: ClassVar[Lane] = Lane.PAGES
 
     def perform(self, assistant: Assistant) -> object:
-        """The result, or None for an empty one."""
+        """The result, or None for an empty one. The add-on's types are made from each action's return annotation."""
         raise NotImplementedError
 
 
@@ -73,6 +74,11 @@ class MailInfo(Model):
 
 
 Batch = Annotated[list[MailInfo], Field(max_length=MAX_BATCH)]
+
+
+@dataclass(frozen=True)
+class FileContent:
+    content: str
 
 
 def success(request_id: int, result: object) -> Iterator[bytes]:

@@ -7,12 +7,13 @@ from pydantic_core import from_json
 
 from mailmind.errors import Code, MailMindError
 from mailmind.native import protocol
-from mailmind.native.actions import arrivals, learning, people, settings, suggesting, words
+from mailmind.native.actions import arrivals, folders, learning, people, settings, suggesting, words
 from mailmind.native.session import Erase, Hello
 
-_KINDS: tuple[type[protocol.Request], ...] = (
+_KINDS: tuple[type[Hello | Erase | protocol.Action], ...] = (
     *(Hello, Erase),
-    *(*learning.ACTIONS, *suggesting.ACTIONS, *people.ACTIONS, *words.ACTIONS, *arrivals.ACTIONS, *settings.ACTIONS),
+    *(*folders.ACTIONS, *learning.ACTIONS, *suggesting.ACTIONS, *arrivals.ACTIONS),
+    *(*people.ACTIONS, *words.ACTIONS, *settings.ACTIONS),
 )
 ACTIONS = {re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in _KINDS}
 

@@ -23,7 +23,7 @@ class Server:
         self._requests, self._replies = requests, replies
         self._writing = threading.Lock()
         self._session = Session()
-        self._lanes = {lane: ThreadPoolExecutor(1) for lane in Lane if lane is not Lane.AT_ONCE}
+        self._lanes = {lane: ThreadPoolExecutor(1) for lane in Lane}
 
     def serve(self) -> None:
         """Answer until the input ends."""
@@ -40,18 +40,14 @@ class Server:
     def _dispatch(self, request: protocol.Request) -> None:
         session = self._session
         if isinstance(request, Hello):
-            self._answer(request.id, partial(session.hello, request))
+            self._answer(request.id, partial(request.perform, session))
             # A failure here recurs in `settle`, which reports it.
             self._lanes[Lane.LEARNING].submit(session.warm_up)
         elif isinstance(request, Erase):
             self._finish_work()
-            self._answer(request.id, session.erase)
+            self._answer(request.id, partial(request.perform, session))
         elif isinstance(request, protocol.Action):
-            answer = partial(self._answer, request.id, lambda: request.perform(session.assistant))
-            if request.lane is Lane.AT_ONCE:
-                answer()
-            else:
-                self._lanes[request.lane].submit(answer)
+            self._lanes[request.lane].submit(self._answer, request.id, lambda: request.perform(session.assistant))
 
     def _finish_work(self) -> None:
         for lane in self._lanes.values():

@@ -1,14 +1,14 @@
 """What the user has said about people."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
+from mailmind.formats import FORMAT, Format
 from mailmind.people.classes import Classes
 
 
 @dataclass(frozen=True)
 class Choices:
-    format: Literal[1] = 1
+    format: Format = FORMAT
     classes: Classes = field(default_factory=Classes)
     confirmed: dict[str, str] = field(default_factory=dict)
     """A class, by a person's main address."""
@@ -16,6 +16,9 @@ class Choices:
     """The main address, by each other address of the person."""
     tag_secret: str = ""
     """Makes tag keys that tell the mail server nothing."""
+    former_tag_secrets: tuple[str, ...] = ()
+    shares_tags: bool = False
+    """Another computer, whose backup was imported, tags the same mail."""
 
     def main(self, address: str) -> str:
         return self.joined.get(address, address)
@@ -45,3 +48,10 @@ class Choices:
         """Each of the person's addresses is a person again. The main one keeps the confirmation."""
         main = self.main(address)
         return replace(self, joined={other: its for other, its in self.joined.items() if its != main})
+
+    def sharing_tags_with(self, other: "Choices") -> "Choices":
+        """Takes over another computer's keys, unless those are ones that this computer has already left behind."""
+        is_older = other.tag_secret in self.former_tag_secrets and self.tag_secret not in other.former_tag_secrets
+        secret = self.tag_secret if is_older or not other.tag_secret else other.tag_secret
+        former = dict.fromkeys([*self.former_tag_secrets, *other.former_tag_secrets, self.tag_secret])
+        return replace(self, tag_secret=secret, former_tag_secrets=tuple(s for s in former if s not in ("", secret)))

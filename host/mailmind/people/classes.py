@@ -130,16 +130,28 @@ class Classes:
             raise MailMindError(Code.BAD_CLASS, text("errorLastClass"))
         return replace(self, removed=(*self.removed, id_))
 
+    def check(self) -> None:
+        """For classes that come from a file, and so were not added one by one."""
+        if len(self.ids) > MAX_CLASSES or len(self.added) > 10 * MAX_CLASSES:
+            raise MailMindError(Code.BAD_CLASS, text("errorTooManyClasses", MAX_CLASSES))
+        for id_ in self.ids:
+            if id_ in self.names or id_ in self.added:
+                _checked(self.name(id_))
+
     def _called(self, name: str) -> str | None:
         wanted = fold(name.strip())
         by_name = (id_ for id_ in self.ids if fold(self.name(id_)) == wanted)
         return next(by_name, None) or next((i for i in self.ids if fold(i) == wanted and i not in self.names), None)
 
     def _vacant(self, name: str) -> str:
-        name = name.strip()
-        # Spreadsheets take other beginnings for formulas, and the labels file parts classes by these marks.
-        if not (name[:1].isalnum() and name.isprintable() and len(name) <= MAX_NAME) or set(name) & set(",;|/"):
-            raise MailMindError(Code.BAD_CLASS, text("errorClassName", MAX_NAME))
         if self._called(name):
-            raise MailMindError(Code.BAD_CLASS, text("errorClassExists", name))
-        return name
+            raise MailMindError(Code.BAD_CLASS, text("errorClassExists", name.strip()))
+        return _checked(name)
+
+
+def _checked(name: str) -> str:
+    name = name.strip()
+    # Spreadsheets take other beginnings for formulas, and the labels file parts classes by these marks.
+    if not (name[:1].isalnum() and name.isprintable() and len(name) <= MAX_NAME) or set(name) & set(",;|/"):
+        raise MailMindError(Code.BAD_CLASS, text("errorClassName", MAX_NAME))
+    return name

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from mailmind.arrays import run_starts
+from mailmind.languages import names
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import HASH_BITS, Features, Kind, term
+from mailmind.mail.words import fold
 from mailmind.people.lexicon import Bag
 
 NEWEST = 30
@@ -16,6 +18,8 @@ NEWEST = 30
 
 # "Hi Mum and Dad" greets both. In mail to more people, a greeting may be for anyone.
 _GREETED = 2
+# A family may share an address, and one person may sign in two ways.
+_MOST_SHARING = 3
 
 
 def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, str, bool]]:
@@ -23,8 +27,8 @@ def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, st
     sender = without_tag(features.sender)
     if sender not in me:
         return [(sender, features.sender_name, False)] if sender else []
-    names = dict(zip(features.recipients, features.addressees, strict=False))
-    found = {without_tag(address): names.get(address, "") for address in features.recipients}
+    called = dict(zip(features.recipients, features.addressees, strict=False))
+    found = {without_tag(address): called.get(address, "") for address in features.recipients}
     return [(address, name, True) for address, name in found.items() if address not in me]
 
 
@@ -47,6 +51,18 @@ class Correspondence:
         """What they wrote, and what was written to them. A count is a number of messages."""
         to_them = [f for f in self.sent if set(map(without_tag, f.recipients[: len(f.addressees)])) & {*self.addresses}]
         return _pool(self.received), _pool(to_them)
+
+    @cached_property
+    def relayed_by(self) -> str | None:
+        """If several people write from this address, what passes their mail on: "Choir" for "Ann via Choir"."""
+        written = {fold(features.sender_name): features.sender_name for features in self.received}
+        for name in written.values():
+            words = name.replace("(", " ").replace(")", " ").split()
+            if relays := [at for at, word in enumerate(words[1:-1], 1) if fold(word) in names("senders", "via")]:
+                return " ".join(words[relays[0] + 1 :])
+        people = {frozenset(name.replace(",", " ").split()) for name in written if name}
+        unrelated = [one for one in people if all(one is other or one.isdisjoint(other) for other in people)]
+        return "" if len(unrelated) > (1 if self.share("mail:list") else _MOST_SHARING) else None
 
     def share(self, cue: str) -> float:
         """Of their messages."""

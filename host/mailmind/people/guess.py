@@ -53,6 +53,13 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, known: str | None 
     shares = {group: chance for group, chance in chances.items() if group in classes.ids} or {classes.ids[0]: 0.0}
     group = max(shares, key=shares.__getitem__)
 
+    # A firm's desk is one correspondent, whoever answers there.
+    is_desk = group in ("Business", "Colleague") and not mail.relayed_by and not values["list"]
+    if mail.relayed_by is not None and not is_desk and "Automated" in shares:
+        # The tone is that of whoever wrote last. A service's notices still get their tag.
+        tag = "Automated" if group == "Automated" and not values["list"] else None
+        return Guess("Automated", 1.0, "Automated", tag, [text("signRelayed")], {"Automated": 1.0})
+
     scores = signs.class_scores() + [_INTRODUCED * (id_ in mail.introduced_as) for id_ in classes.ids]
     label, within = _narrowest(classes, group, scores)
     # Strangers on a discussion list are nothing to the user, whatever their tone.

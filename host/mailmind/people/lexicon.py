@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
 from mailmind.arrays import Floats, Ints, run_starts
+from mailmind.formats import FORMAT, Format
 from mailmind.mail.features import Terms, own_terms
 from mailmind.people.classes import BUILT_IN, Classes
 from mailmind.people.prior import prior_counts
 
-Cells = dict[str, tuple[dict[str, float], dict[str, float]]]
+# An edit is a difference, and sums of these must still fit 32-bit floats.
+_Count = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False)]
+Cells = dict[str, tuple[dict[str, _Count], dict[str, _Count]]]
 """By word, a sender row and a recipient row, each by class."""
 
 ALL_WORDS = "*"
@@ -49,7 +53,7 @@ class Lesson(NamedTuple):
 class OwnWords:
     """The part of the lexicon that the user made."""
 
-    format: Literal[1] = 1
+    format: Format = FORMAT
     trained: Cells = field(default_factory=dict)
     """From labelled messages. Each count also counts in part for the classes that its class implies."""
     adjusted: Cells = field(default_factory=dict)

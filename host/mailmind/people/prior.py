@@ -4,11 +4,11 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 
 from mailmind.arrays import Floats
+from mailmind.languages import languages
 from mailmind.mail.words import fold
 from mailmind.people.classes import Classes
 
@@ -41,35 +41,34 @@ def prior_counts() -> tuple[list[str], Floats]:
 @cache
 def kin_words() -> dict[str, str]:
     """The class of whoever is introduced as "my wife" or "meine Schwester"."""
-    return {word: id_ for file in _files() for id_, words in file["introduced"].items() for word in _split(words)}
+    return {word: id_ for id_, words in _by_class("introduced") for word in _split(words)}
 
 
 @cache
 def listed(name: str) -> frozenset[str]:
     """One of the lists about addresses."""
-    return frozenset(_split(_read("addresses")[name]))
+    return frozenset(_split(_address_lists()[name]))
 
 
 def _lists() -> Iterator[tuple[list[str], int, str, int]]:
-    for file in _files():
-        for id_, words in file["called"].items():
-            yield [f"hello:{word}" for word in _split(words)], RECIPIENT, id_, _COUNTS["decisive"]
-            yield [f"signed:{word}" for word in _split(words)], SENDER, id_, _COUNTS["decisive"]
-        for id_, words in file["folders"].items():
-            yield [f"folder:{word}" for word in _split(words)], SENDER, id_, _COUNTS["strong"]
-        for entry in file["words"]:
-            for id_ in entry["writers"]:
-                for strength in _COUNTS.keys() & entry.keys():
-                    yield _split(entry[strength]), SENDER, id_, _COUNTS[strength]
+    for id_, words in _by_class("called"):
+        yield [f"hello:{word}" for word in _split(words)], RECIPIENT, id_, _COUNTS["decisive"]
+        yield [f"signed:{word}" for word in _split(words)], SENDER, id_, _COUNTS["decisive"]
+    for id_, words in _by_class("folders"):
+        yield [f"folder:{word}" for word in _split(words)], SENDER, id_, _COUNTS["strong"]
+    for entry in (entry for language in languages() for entry in language.get("words", ())):
+        for id_ in entry["writers"]:
+            for strength in _COUNTS.keys() & entry.keys():
+                yield _split(entry[strength]), SENDER, id_, _COUNTS[strength]
 
 
-def _files() -> list[dict[str, Any]]:
-    return [_read("english"), _read("german")]
+def _by_class(table: str) -> list[tuple[str, str]]:
+    return [pair for language in languages() for pair in language.get(table, {}).items()]
 
 
 @cache
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("mailmind.people") / "lists" / f"{name}.toml").read_text("utf-8"))
+def _address_lists() -> dict[str, str]:
+    return tomllib.loads((files("mailmind.people") / "addresses.toml").read_text("utf-8"))
 
 
 def _split(words: str) -> list[str]:

@@ -106,9 +106,9 @@ class Signs:
         return scores
 
     def is_acquainted(self) -> bool:
-        """Anyone can sign "Love, Mum". The user's own mail, or time, must bear a stranger out."""
+        """Anyone can sign "Love, Mum", and give it any date. The user's own mail must bear a stranger out, or time."""
         mail = self.mail
-        dates = [features.date for features in mail.received if features.date]
+        dates = [features.delivery.time for features in mail.received if features.delivery and features.delivery.time]
         for_months = len(dates) >= 4 and max(dates) - min(dates) > _MONTH and not mail.share("mail:list")
         in_touch = mail.sent_count > 1 or (mail.sent_count == 1 and mail.received_count > 2)
         return for_months or in_touch or bool((self._kin & (self.sides != SENDER)).any())

@@ -1,20 +1,23 @@
-"""Opens the SQLite file, checks its format, and sets it aside if it is damaged."""
+"""Opens the SQLite file, checks its format, and begins a new one if it is damaged."""
 
+import shutil
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
+from mailmind.files import remove_leftovers
+from mailmind.formats import FORMAT
 from mailmind.store.failures import explaining_failures, in_use
 from mailmind.store.lock import Lock
 from mailmind.store.migration import migrate
 from mailmind.store.records import DamagedRecord
 from mailmind.wording import text
 
-FORMAT_VERSION = 2
+# Red Hat Enterprise Linux 9 has 3.34, so no statement may use RETURNING, or an upsert that names no column.
+OLDEST_SQLITE = (3, 34)
 # A host that Thunderbird has just let go has six seconds to end.
 _WAIT_SECONDS = 7
 
@@ -64,6 +67,10 @@ class Database:
             self.close()
             raise
 
+    @property
+    def is_writer(self) -> bool:
+        return not self._lock or self._lock.is_held
+
     def claim(self) -> bool:
         """Whether this process is the one that may write, or can now become it."""
         with explaining_failures(self._directory):
@@ -100,19 +107,24 @@ class Database:
             self._lock.release()
 
     def _open(self, to_change: bool) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise MailMindError(Code.INSTALL_FAILED, text("errorOldSqlite", sqlite3.sqlite_version, needed))
         if self._directory and self._lock:
             for directory in reversed([self._directory, *self._directory.parents][:3]):
                 directory.mkdir(0o700, parents=True, exist_ok=True)
             if to_change and not self._lock.acquire(_WAIT_SECONDS):
                 raise in_use(self._directory)
             if self._is_damaged(self._directory):
-                self._set_aside(self._directory)
+                self._discard(self._directory)
         with self.reading() as connection:
             version = self._format(connection)
+        if self._directory and to_change:
+            _remove_side_copies(self._directory)
         # An older release may be at work in an older store.
         if version == 1 and self._directory and not self.claim():
             raise in_use(self._directory)
-        if version < FORMAT_VERSION:
+        if version < FORMAT:
             with self.writing() as connection:
                 self._upgrade(connection)
 
@@ -121,9 +133,9 @@ class Database:
         version = self._format(connection)
         for statement in _FORMAT_1.split(";\n") if version == 0 else ():
             connection.execute(statement)
-        if version < FORMAT_VERSION:
+        if version < FORMAT:
             migrate(connection)
-            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     def _is_damaged(self, directory: Path) -> bool:
         try:
@@ -134,14 +146,14 @@ class Database:
                 raise
         return (directory / "damaged").exists()
 
-    def _set_aside(self, directory: Path) -> None:
+    def _discard(self, directory: Path) -> None:
+        """It is not kept, because nothing could erase deleted or excluded mail from it."""
         if not self.claim():
             raise in_use(directory)
         self._disconnect()
-        aside = Path(tempfile.mkdtemp(prefix="damaged-", dir=directory))
         # The journals first: a new database must not find them.
-        for file in sorted(directory.glob("mail.sqlite*"), reverse=True):
-            file.rename(aside / file.name)
+        for file in (*directory.glob("*.snapshot"), *sorted(directory.glob("mail.sqlite*"), reverse=True)):
+            file.unlink()
         (directory / "damaged").unlink()
 
     def _connection(self) -> sqlite3.Connection:
@@ -162,6 +174,13 @@ class Database:
 
     def _format(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
+        if version > FORMAT:
             raise MailMindError(Code.STORE_TOO_NEW, text("errorTooNew", self._directory))
         return version
+
+
+def _remove_side_copies(directory: Path) -> None:
+    remove_leftovers(directory)
+    # Release 0.1.0 kept damaged databases.
+    for aside in directory.glob("damaged-*"):
+        shutil.rmtree(aside)

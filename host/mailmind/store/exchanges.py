@@ -12,6 +12,12 @@ from mailmind.store.records import unpack_record
 from mailmind.store.sql import LIST, as_list, read_note, write_note
 from mailmind.store.teaching import FILED
 
+# Anyone can write the user's address into From. A message is the user's own if it is in Sent, or if they have put it
+# away and it has never passed through a server.
+_IS_OWN = """EXISTS (SELECT 1 FROM filings JOIN folders ON folders.id = folder WHERE filings.message = {table}.message
+    AND (role = 'sent' OR (role != 'inbox' AND NOT was_delivered)))"""
+_COUNTS = f"(NOT sent OR {_IS_OWN.format(table='exchanges')})"
+
 
 class Tally(NamedTuple):
     address: str
@@ -40,19 +46,19 @@ class Exchanges:
                     add_exchanges(db, ((id_, unpack_record(record)) for id_, record in batch))
 
     def tallies(self) -> list[Tally]:
-        query = "SELECT address, max(name), sum(NOT sent), sum(sent) FROM exchanges GROUP BY address"
+        query = f"SELECT address, max(name), sum(NOT sent), sum(sent) FROM exchanges WHERE {_COUNTS} GROUP BY address"
         with self._database.reading() as db:
             return list(map(Tally._make, db.execute(query)))
 
     def count(self, addresses: Sequence[str], sent: bool) -> int:
-        query = f"SELECT count(*) FROM exchanges WHERE address IN {LIST} AND sent = ?"
+        query = f"SELECT count(*) FROM exchanges WHERE address IN {LIST} AND sent = ? AND {_COUNTS}"
         with self._database.reading() as db:
             return int(db.execute(query, [as_list(addresses), sent]).fetchone()[0])
 
     def newest(self, addresses: Sequence[str], sent: bool, limit: int) -> list[tuple[str, Features]]:
         """Each message with the name that it gives the person."""
-        query = """SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
-            WHERE address = ? AND sent = ? ORDER BY date DESC LIMIT ?"""
+        query = f"""SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
+            WHERE address = ? AND sent = ? AND {_COUNTS} ORDER BY date DESC LIMIT ?"""
         with self._database.reading() as db:
             rows = {row[1]: row for address in addresses for row in db.execute(query, [address, sent, limit])}
             return [(name, unpack_record(record)) for _, _, name, record in sorted(rows.values(), reverse=True)[:limit]]
@@ -74,9 +80,18 @@ class Exchanges:
         with self._database.reading() as db:
             return [unpack_record(record) for (record,) in db.execute(query, [limit, role] if role else [limit])]
 
-    def mentioned(self, terms: Collection[int]) -> set[int]:
+    def newest_in_inboxes(self, limit: int) -> list[list[Features]]:
+        """For each Inbox, the messages that were learned last."""
+        query = """SELECT record FROM messages WHERE id IN (
+            SELECT message FROM filings WHERE folder = ? ORDER BY id DESC LIMIT ?)"""
         with self._database.reading() as db:
-            return {row[0] for row in db.execute(f"SELECT term FROM mentions WHERE term IN {LIST}", [as_list(terms)])}
+            inboxes = db.execute("SELECT id FROM folders WHERE role = 'inbox'").fetchall()
+            return [[unpack_record(record) for (record,) in db.execute(query, [id_, limit])] for (id_,) in inboxes]
+
+    def mentioned(self, terms: Collection[int]) -> set[int]:
+        query = f"SELECT term FROM mentions WHERE term IN {LIST} AND {_IS_OWN.format(table='mentions')}"
+        with self._database.reading() as db:
+            return {term for (term,) in db.execute(query, [as_list(terms)])}
 
     def set_contacts(self, addresses: Iterable[str]) -> None:
         with self._database.writing() as db:
@@ -91,26 +106,27 @@ class Exchanges:
 
 def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> None:
     exchanges, mentions = _rows(db, messages)
-    db.executemany("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?)", exchanges)
-    db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?)", mentions)
+    db.executemany("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?, ?)", exchanges)
+    db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", mentions)
 
 
 def remove_exchanges(db: Connection, records: Iterable[tuple[int, bytes]]) -> None:
     exchanges, mentions = _rows(db, ((id_, unpack_record(record)) for id_, record in records))
     condition = "address = ? AND sent = ? AND date = ? AND message = ?"
     db.executemany(f"DELETE FROM exchanges WHERE {condition}", [row[:4] for row in exchanges])
-    db.executemany("DELETE FROM mentions WHERE term = ? AND message = ?", mentions)
+    db.executemany("DELETE FROM mentions WHERE term = ? AND message = ?", [row[:2] for row in mentions])
 
 
 def _rows(
     db: Connection, messages: Iterable[tuple[int, Features]]
-) -> tuple[list[tuple[str, bool, int, int, str]], list[tuple[int, int]]]:
+) -> tuple[list[tuple[str, bool, int, int, str, bool]], list[tuple[int, int, bool]]]:
     me, exchanges, mentions = _me(db), [], []
     for id_, features in messages:
+        was_delivered = features.delivery is not None
         for address, name, sent in correspondents(features, me):
-            exchanges.append((address, sent, features.date or 0, id_, name))
+            exchanges.append((address, sent, features.date or 0, id_, name, was_delivered))
         if features.mentions and without_tag(features.sender) in me:
-            mentions += [(term, id_) for term in features.mentions]
+            mentions += [(term, id_, was_delivered) for term in features.mentions]
     return exchanges, mentions
 
 

@@ -34,7 +34,7 @@ class Journal:
             return {numbers[number]: tag for number, tag in rows}
 
     def note_arrivals(self, tags: Mapping[str, str | None]) -> None:
-        insert = "INSERT INTO arrivals VALUES (?1, ?2) ON CONFLICT DO UPDATE SET tag = coalesce(?2, tag)"
+        insert = "INSERT INTO arrivals VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET tag = coalesce(?2, tag)"
         with self._database.writing() as db:
             db.executemany(insert, [(key_number(key), tag) for key, tag in tags.items()])
 

@@ -11,6 +11,10 @@ class Lock:
         self._file = directory / "lock"
         self._holder: sqlite3.Connection | None = None
 
+    @property
+    def is_held(self) -> bool:
+        return self._holder is not None
+
     def acquire(self, seconds: float) -> bool:
         if not self._holder:
             # Closing any descriptor of the file would release this process's lock on it.

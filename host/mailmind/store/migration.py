@@ -7,6 +7,9 @@ from mailmind.store.undoing import note_undone
 
 SINCE_FORMAT_1 = """
 ALTER TABLE moves ADD COLUMN was_undone INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE exchanges ADD COLUMN was_delivered INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE mentions ADD COLUMN was_delivered INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE missing_folders (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
 CREATE TABLE stops (folder INTEGER, term INTEGER, PRIMARY KEY (folder, term)) WITHOUT ROWID;
 CREATE TABLE claims (
     id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, date INTEGER, folder INTEGER NOT NULL,
@@ -21,7 +24,7 @@ def migrate(db: Connection) -> None:
     db.execute(f"""UPDATE filings SET teaches = (
         SELECT {TEACHES} FROM messages, folders WHERE messages.id = filings.message AND folders.id = filings.folder
     ) WHERE folder IN (SELECT id FROM folders WHERE role IN ('inbox', 'archive'))""")
-    # References were cut short. The old records serve until their mail has been read again.
+    # References were cut short, and deliveries not noted. The old records serve until their mail has been read again.
     db.execute(f"UPDATE messages SET provisional = {OUTDATED}, failures = 0 WHERE NOT provisional")
     # This record knew only filed mail, so nothing is moved until it has been measured again.
     db.execute("DELETE FROM notes WHERE name IN ('trials', 'replayed')")

@@ -10,7 +10,8 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from mailmind.mail.features import Features, extract_features
-from mailmind.mail.message import Message, parse_message
+from mailmind.mail.headers import Verdict
+from mailmind.mail.message import Delivery, Message, parse_message
 from mailmind.store.sql import key_number
 
 _TERM = np.dtype("<u4")
@@ -53,7 +54,11 @@ def read_mails(mails: Sequence[Mail]) -> Reading:
 
 
 def as_records(parsed: Sequence[tuple[Mail, Message]]) -> list[Record]:
-    packer, found = msgpack.Packer(), features_of_each([message for _, message in parsed])
+    # A stand-in may have come from anywhere.
+    messages = [
+        message._replace(delivery=Delivery(None, ())) if mail.provisional else message for mail, message in parsed
+    ]
+    packer, found = msgpack.Packer(), features_of_each(messages)
     return [
         (key_number(mail.key), mail.provisional, _pack_record(features, packer))
         for (mail, _), features in zip(parsed, found, strict=True)
@@ -70,13 +75,13 @@ def features_of_each(messages: Sequence[Message]) -> list[Features]:
 
 def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
     """Terms are sorted, so the gaps between them have small top bytes, which compress well beside the addresses."""
-    date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference = features
+    date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference, delivery = features
     gaps = np.concatenate([terms, cues], dtype=_TERM)
     gaps[1:] -= gaps[:-1]
     planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
     low = 3 * len(gaps)
     fields = (date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:])
-    rest = packer.pack((*fields, reference) if reference else fields)
+    rest = packer.pack((*fields, reference, delivery))
     packed: bytes = packer.pack((planes[:low], _compress(rest)))
     return packed
 
@@ -91,10 +96,13 @@ def unpack_record(packed: bytes) -> Features:
     try:
         low, rest = msgpack.unpackb(packed)
         fields = msgpack.unpackb(zlib_ng.decompress(rest, -zlib_ng.MAX_WBITS, 1024), use_list=False)
-        date, sender, recipients, name, addressees, repeats, mentions, count, top, *reference = fields
+        date, sender, recipients, name, addressees, repeats, mentions, count, top, *rest = fields
+        # Records of format 1 end before these two.
+        reference, delivery = rest or (0, None)
+        delivery = delivery and Delivery(delivery[0], tuple(map(Verdict._make, delivery[1])))
         gaps = np.frombuffer(low + top, np.uint8).reshape(4, -1).T.tobytes()
         terms = np.add.accumulate(np.frombuffer(gaps, _TERM), dtype=np.uint32)
     except (ValueError, TypeError, zlib_ng.error) as error:  # type: ignore[misc]  # its stub calls it an instance
         raise DamagedRecord from error
     terms, cues = terms[:count], terms[count:]
-    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions, *reference)
+    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference, delivery)

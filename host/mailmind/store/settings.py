@@ -1,38 +1,73 @@
 """The user's settings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Annotated, TypeVar
 
-from mailmind.folders.folder import Folder, is_within
+from pydantic import Field
+
+from mailmind.folders.folder import Folder, account_in, is_within, renamed_key
 from mailmind.folders.network.design import Design
+from mailmind.folders.roles import Role
+from mailmind.formats import FORMAT, Format
+
+Time = Annotated[int, Field(ge=0, lt=2**53)]
+Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
 class Settings:
     """Folders are named by their keys. Times are seconds since 1970."""
 
-    format: Literal[1] = 1
+    format: Format = FORMAT
     own_addresses: dict[str, list[str]] = field(default_factory=dict)
     """By account."""
     network: Design = field(default_factory=Design)
     excluded: tuple[str, ...] = ()
     """Accounts, and folders with all below them."""
+    roles: dict[str, Role] = field(default_factory=dict)
+    """Where the user knows better than a folder's name and flags."""
     folder_classes: dict[str, str] = field(default_factory=dict)
     """What the senders of a folder, and of those below it, are to the user."""
-    automatic: dict[str, int] = field(default_factory=dict)
+    automatic: dict[str, Time] = field(default_factory=dict)
     """Since when mail is filed in each of these folders unasked."""
-    tagging_since: int | None = None
+    tagging_since: Time | None = None
     untagged_accounts: tuple[str, ...] = ()
     tag_automated: bool = True
 
-    def excludes(self, folder: Folder) -> bool:
-        return folder.account in self.excluded or bool(is_within(folder.key, self.excluded))
+    def exclusion_of(self, folder: Folder) -> str | None:
+        """The entry that excludes it. One that is typed on the command line names a path, in any account."""
+        if folder.account in self.excluded:
+            return folder.account
+        found = (is_within(name, self.excluded) for name in (folder.key, folder.path, *folder.aliases))
+        return next(filter(None, found), None)
 
-    def renamed(self, keys: Mapping[str, str]) -> "Settings":
+    def role_of(self, folder: Folder) -> Role | None:
+        return next(filter(None, map(self.roles.get, (folder.key, folder.path, *folder.aliases))), None)
+
+    def has_choice_about(self, key: str) -> bool:
+        """Other than an exclusion. A choice about a folder is one about those below it too."""
+        return key in self.automatic or bool(is_within(key, self.roles) or is_within(key, self.folder_classes))
+
+    def renamed(self, renames: Mapping[str, str]) -> "Settings":
+        """`renames` maps old keys of folders, and old ids of accounts, to new ones."""
+
+        def rekeyed(choices: Mapping[str, Choice]) -> dict[str, Choice]:
+            return {renamed_key(key, renames): choice for key, choice in choices.items()}
+
         return replace(
             self,
-            excluded=tuple(keys.get(key, key) for key in self.excluded),
-            folder_classes={keys.get(key, key): label for key, label in self.folder_classes.items()},
-            automatic={keys.get(key, key): since for key, since in self.automatic.items()},
+            excluded=tuple(rekeyed(dict.fromkeys(self.excluded))),
+            roles=rekeyed(self.roles),
+            folder_classes=rekeyed(self.folder_classes),
+            automatic=rekeyed(self.automatic),
+            untagged_accounts=tuple(rekeyed(dict.fromkeys(self.untagged_accounts))),
         )
+
+    def excluding(self, keys: Iterable[str]) -> "Settings":
+        """With those of the keys that no other entry covers."""
+        excluded = list(self.excluded)
+        for key in sorted(keys, key=len):
+            if not is_within(key, excluded) and account_in(key) not in excluded:
+                excluded.append(key)
+        return replace(self, excluded=tuple(excluded))

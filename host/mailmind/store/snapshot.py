@@ -39,6 +39,10 @@ def save_snapshot(directory: Path, stamp: str, model: FolderModel) -> None:
         file.write(msgpack.packb(checksum))
 
 
+def has_snapshot(directory: Path) -> bool:
+    return (directory / _NAME).exists()
+
+
 def load_snapshot(directory: Path, stamp: str) -> FolderModel | None:
     """None if the snapshot is missing or damaged, or has another stamp."""
     try:

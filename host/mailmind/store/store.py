@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mailmind.arrays import Ints
-from mailmind.folders.folder import Folder, Role
+from mailmind.folders.folder import Folder, renamed_key
 from mailmind.folders.history import Filing
+from mailmind.folders.roles import Role
 from mailmind.mail.features import Features
 from mailmind.store.database import Database
 from mailmind.store.exchanges import add_exchanges, remove_exchanges
@@ -24,6 +25,8 @@ MAX_FAILURES = 3
 
 _FILE = f"""INSERT OR IGNORE INTO filings (message, folder, copies, teaches)
     SELECT messages.id, folders.id, {{copies}}, {TEACHES} FROM messages, folders WHERE {{which}} ORDER BY messages.id"""
+
+_MISSING = "(SELECT id FROM missing_folders)"
 
 
 class Change(NamedTuple):
@@ -88,10 +91,18 @@ class Store:
         with self._database.reading() as db:
             return int(db.execute("SELECT count(*) FROM messages").fetchone()[0])
 
-    def set_folders(self, folders: Mapping[Folder, Role], renamed: Mapping[str, str]) -> Change:
-        """Keep these folders and no others. `renamed` maps old keys to new."""
+    def set_folders(
+        self, folders: Mapping[Folder, Role], renamed: Mapping[str, str], missing: Collection[str] = ()
+    ) -> Change:
+        """Keep these folders and no others. `renamed` maps old keys to new.
+
+        A `missing` folder may turn up under another name. Its mail is forgotten, but it keeps its id, and with that its
+        track record and what the user's undos have stopped.
+        """
         with self._database.writing() as db:
-            db.executemany("UPDATE OR IGNORE folders SET key = ?2 WHERE key = ?1", renamed.items())
+            db.execute("INSERT OR IGNORE INTO folders SELECT id, key, '', '', 'filing' FROM missing_folders")
+            db.execute("DELETE FROM missing_folders")
+            _rename_folders(db, renamed)
             stored = {row[0]: row[1:] for row in db.execute("SELECT key, id, path, account, role FROM folders")}
             recast = []
             for folder, role in {folder.key: (folder, role) for folder, role in folders.items()}.values():
@@ -105,7 +116,9 @@ class Store:
             # Mail that is no longer read has not been deleted, so its claims were not wrong.
             in_gone = f"SELECT key FROM filings JOIN messages ON messages.id = message WHERE folder IN {LIST}"
             db.execute(f"DELETE FROM claims WHERE folder IN {LIST} OR key IN ({in_gone})", [gone, gone])
-            db.execute(f"DELETE FROM stops WHERE folder IN {LIST}", [gone])
+            waiting = [(id_, key) for key, (id_, *_) in stored.items() if key in missing]
+            db.executemany("INSERT INTO missing_folders VALUES (?, ?)", waiting)
+            db.execute(f"DELETE FROM stops WHERE folder IN {LIST} AND folder NOT IN {_MISSING}", [gone])
             newest = _newest_filing(db)
             removed = _unfile(db, f"folder IN {LIST}", gone)
             removed += _file_again(db, f"folder IN {LIST}", as_list(recast))
@@ -119,10 +132,16 @@ class Store:
         with self._database.reading() as db:
             return {numbers[row[0]]: Known(*row[1:]) for row in db.execute(query, [as_list(numbers)])}
 
-    def key_numbers(self) -> frozenset[int]:
-        """Of the messages that need not be read again."""
+    def key_numbers(self, whole_only: bool = True) -> frozenset[int]:
+        """Of the messages that need not be read again, or of all."""
+        query = "SELECT key FROM messages WHERE NOT provisional" if whole_only else "SELECT key FROM messages"
         with self._database.reading() as db:
-            return frozenset(key for (key,) in db.execute("SELECT key FROM messages WHERE NOT provisional"))
+            return frozenset(key for (key,) in db.execute(query))
+
+    def key_numbers_in(self, folder: int) -> list[int]:
+        query = "SELECT key FROM filings JOIN messages ON messages.id = message WHERE folder = ?"
+        with self._database.reading() as db:
+            return [key for (key,) in db.execute(query, [folder])]
 
     def is_filed(self, key: str) -> bool:
         query = f"SELECT 1 FROM messages JOIN filings ON message = messages.id WHERE key = ? AND teaches = {FILED}"
@@ -166,7 +185,13 @@ class Store:
                 _FILE.format(copies=1, which=f"folders.id = ? AND messages.key IN {LIST}"),
                 [(folder, as_list(map(key_number, its))) for folder, its in keys.items()],
             )
+            _name_moves(db, [key for its in keys.values() for key in its])
             return _change(db, newest, removed, features)
+
+    def unname_moves(self) -> None:
+        """A move's entry spells out its message's key, with the sender. That goes when the message is not stored."""
+        with self._database.writing() as db:
+            db.execute("UPDATE moves SET name = NULL WHERE name NOT NULL AND key NOT IN (SELECT key FROM messages)")
 
     def unfile(self, folder: int, keys: Iterable[str]) -> Change:
         """One copy of each has left the folder."""
@@ -205,6 +230,28 @@ class Store:
     def filings(self, ids: Ints) -> list[Filing]:
         with self._database.reading() as db:
             return _filings(db, f"filings.id IN {LIST}", as_list(ids.tolist()))
+
+
+def _rename_folders(db: Connection, renamed: Mapping[str, str]) -> None:
+    """All at once, since two folders may have swapped names. A folder whose key is taken from it is left with none."""
+    keys = dict(db.execute("SELECT id, key FROM folders"))
+    new_keys = {new: id_ for id_, key in keys.items() if (new := renamed_key(key, renamed)) != key}
+    freed = [id_ for id_, key in keys.items() if key in new_keys or id_ in new_keys.values()]
+    db.execute(f"UPDATE folders SET key = char(0) || id WHERE id IN {LIST}", [as_list(freed)])
+    db.executemany("UPDATE folders SET key = ? WHERE id = ?", new_keys.items())
+
+
+def _name_moves(db: Connection, keys: Sequence[str]) -> None:
+    """A message may be learned only after its move's entry has lost its name."""
+    if unnamed := {key for (key,) in db.execute("SELECT key FROM moves WHERE name IS NULL AND NOT has_left")}:
+        named = [(key, number) for key in keys if (number := key_number(key)) in unnamed]
+        db.executemany("UPDATE moves SET name = ? WHERE key = ?", named)
+
+
+def _take_filings(db: Connection, columns: str, condition: str, parameter: object) -> list[tuple[int, ...]]:
+    rows = db.execute(f"SELECT {columns} FROM filings WHERE {condition}", [parameter]).fetchall()
+    db.execute(f"DELETE FROM filings WHERE {condition}", [parameter])
+    return rows
 
 
 def _newest_filing(db: Connection) -> int:
@@ -251,27 +298,24 @@ def _filings(db: Connection, condition: str, parameter: object, at_hand: Mapping
 
 def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
     """Gives filings new ids, and returns the old ones that taught."""
-    columns = "id, teaches, copies, message, folder"
-    old = db.execute(f"DELETE FROM filings WHERE {condition} RETURNING {columns}", [parameter])
-    rows = old.fetchall()
+    rows = _take_filings(db, "id, teaches, copies, message, folder", condition, parameter)
     db.executemany(_FILE.format(copies="?", which="messages.id = ? AND folders.id = ?"), [row[2:] for row in rows])
     return [row[0] for row in rows if row[1]]
 
 
 def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     """Remove filings, and all that is kept of messages that are then in no folder."""
-    removed = db.execute(
-        f"DELETE FROM filings WHERE {condition} RETURNING id, message, folder, teaches", [parameter]
-    ).fetchall()
+    removed = _take_filings(db, "id, message, folder, teaches", condition, parameter)
     db.executemany(
         "UPDATE moves SET has_left = 1 WHERE key = (SELECT key FROM messages WHERE id = ?) AND folder = ?",
         [row[1:3] for row in removed],
     )
     orphans = db.execute(
-        f"""DELETE FROM messages WHERE id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)
-        RETURNING id, record, key""",
+        f"""SELECT id, record, key FROM messages
+        WHERE id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)""",
         [as_list(row[1] for row in removed)],
     ).fetchall()
+    db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [as_list(row[0] for row in orphans)])
     remove_exchanges(db, (row[:2] for row in orphans))
     keys = as_list(row[2] for row in orphans)
     db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [keys])

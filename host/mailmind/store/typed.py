@@ -4,7 +4,7 @@ import codecs
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,6 +14,16 @@ from mailmind.store.failures import explaining_failures
 from mailmind.wording import text
 
 Value = TypeVar("Value")
+
+
+class _FileNames(NamedTuple):
+    settings: str = "settings.json"
+    people: str = "people.json"
+    words: str = "words.json"
+    folders: str = "folders.json"
+
+
+FILE_NAMES = _FileNames()
 
 
 def from_json(kind: type[Value], content: bytes, code: Code, message: str, name: object) -> Value:
@@ -39,6 +49,12 @@ class TypedFile(Generic[Value]):
         with explaining_failures(self._file):
             if self._file and self._file.exists():
                 self.value = from_json(kind, self._file.read_bytes(), Code.BAD_SETTINGS, "errorSettings", self._file)
+
+    def in_memory(self) -> "TypedFile[Value]":
+        """A copy whose changes are not stored."""
+        copy = TypedFile(None, "", type(self.value))
+        copy.value = self.value
+        return copy
 
     def is_saved(self) -> bool:
         return bool(self._file and self._file.exists())

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mailmind.folders.chance.precedents import Fate, Precedents
+from mailmind.folders.evidence.gather import Evidence
 from mailmind.folders.evidence.source import Source
 
 Habit = Literal["left", "archived"]
@@ -37,6 +38,16 @@ def is_familiar(precedents: Precedents) -> bool:
 def most_for_a_stranger(precedents: Precedents) -> float:
     """A limit on the probability. A catch-all folder has taken all that came, but never mail as foreign as this."""
     return 1.0 if _has_a_tie(precedents) else min(_closest_here(precedents) / _LEAST_LIKENESS, 1) ** 2
+
+
+def most_for_a_new_matter(evidence: Evidence, row: int) -> float:
+    """A limit on the probability. Where each case has had its own folder, a new case is not one of the old ones.
+
+    The networks have only invented mail to learn this from, and one fit follows it far less than the next.
+    """
+    is_bound = evidence.value(row, Source.REFERENCE, "bound_to_another")
+    is_the_custom = min(2 * evidence.value(row, Source.REFERENCE, "folder_for_each"), 1)
+    return 1 - is_bound * is_the_custom
 
 
 def _has_a_tie(precedents: Precedents) -> bool:

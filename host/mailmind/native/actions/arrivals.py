@@ -1,12 +1,23 @@
 """Tagging and filing new mail."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
 from mailmind.assistant import Assistant
-from mailmind.native.actions.suggesting import describe_folder
+from mailmind.assistant.tagging import Tag, TagDefinition
+from mailmind.native.actions.suggesting import Destination
 from mailmind.native.protocol import Action, Batch, Count, Lane, MailInfo, MessageKey, Name
+from mailmind.store.journal import Move
+
+
+@dataclass(frozen=True)
+class Decision:
+    tag: Tag | None = None
+    move: Destination | None = None
+    needs_text: bool = False
+    """The whole message may get a tag, and its stand-in may not."""
 
 
 class Arrived(Action):
@@ -16,42 +27,65 @@ class Arrived(Action):
     message: MailInfo
     announced: bool = False
 
-    def perform(self, assistant: Assistant) -> object:
-        mail, filing = self.message.as_mail(), assistant.filing
-        tag = move = None
-        if filing.role(self.folder) and not assistant.journal.arrivals([mail.key]):
-            features = filing.features(mail)
-            if assistant.tagging.is_due(features, self.account, self.announced):
-                (tag,) = assistant.tagging.tags_for([features])
-            # The track record says nothing about guesses from addresses alone.
-            if not mail.provisional:
-                move = assistant.automatic.destination(mail.key, features, self.folder, self.account)
-        return {"tag": tag, "move": move and describe_folder(*move)}
+    def perform(self, assistant: Assistant) -> Decision:
+        mail, filing, tagging = self.message.as_mail(), assistant.filing, assistant.tagging
+        if not filing.role(self.folder) or assistant.journal.arrivals([mail.key]):
+            return Decision()
+        features = filing.features(mail)
+        (tag,) = tagging.tags_for([features]) if tagging.is_due(features, self.account, self.announced) else [None]
+        # The track record says nothing about guesses from addresses alone.
+        if mail.provisional:
+            needs_text = tagging.vouches_for_sender(tag) and not filing.has_read(mail)
+            return Decision(None if needs_text else tag, needs_text=needs_text)
+        move = assistant.automatic.destination(mail.key, features, self.folder, self.account)
+        return Decision(tag, move and Destination.of(*move))
+
+
+@dataclass(frozen=True)
+class UnseenPositions:
+    unseen: list[int]
 
 
 class Unseen(Action):
     lane = Lane.AT_ONCE
     keys: list[MessageKey]
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> UnseenPositions:
         seen = assistant.journal.arrivals(self.keys)
-        return {"unseen": [position for position, key in enumerate(self.keys) if key not in seen]}
+        return UnseenPositions([position for position, key in enumerate(self.keys) if key not in seen])
+
+
+@dataclass(frozen=True)
+class ChosenTags:
+    tags: list[Tag | None]
+    tagged_before: list[bool]
+    needs_text: list[bool]
 
 
 class ChooseTags(Action):
     messages: Batch
 
-    def perform(self, assistant: Assistant) -> object:
-        earlier = assistant.journal.arrivals([message.key for message in self.messages])
-        return {
-            "tags": assistant.tagging.tags_for(assistant.filing.features(m.as_mail()) for m in self.messages),
-            "tagged_before": [bool(earlier.get(message.key)) for message in self.messages],
-        }
+    def perform(self, assistant: Assistant) -> ChosenTags:
+        filing, tagging = assistant.filing, assistant.tagging
+        mails = [message.as_mail() for message in self.messages]
+        earlier = assistant.journal.arrivals([mail.key for mail in mails])
+        tags = tagging.tags_for(map(filing.features, mails))
+        unread = [not filing.has_read(m) and tagging.vouches_for_sender(t) for m, t in zip(mails, tags, strict=True)]
+        return ChosenTags(
+            tags=[None if is_unread else tag for tag, is_unread in zip(tags, unread, strict=True)],
+            tagged_before=[bool(earlier.get(mail.key)) for mail in mails],
+            needs_text=unread,
+        )
+
+
+@dataclass(frozen=True)
+class TagDefinitions:
+    tags: list[TagDefinition]
 
 
 class Tags(Action):
-    def perform(self, assistant: Assistant) -> object:
-        return {"tags": list(assistant.tagging.tags().values())}
+    def perform(self, assistant: Assistant) -> TagDefinitions:
+        return TagDefinitions(assistant.tagging.definitions())
 
 
 class Handled(Action):
@@ -61,18 +95,23 @@ class Handled(Action):
         assistant.tagging.note_applied(self.tags)
 
 
+@dataclass(frozen=True)
+class Correction:
+    corrected: bool
+
+
 class Retagged(Action):
     message: MailInfo
     added: list[Name]
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> Correction:
         features = assistant.filing.features(self.message.as_mail())
-        return {"corrected": assistant.tagging.note_changed(self.message.key, features, self.added)}
+        return Correction(assistant.tagging.note_changed(self.message.key, features, self.added))
 
 
 class ForgetTags(Action):
     def perform(self, assistant: Assistant) -> None:
-        assistant.journal.forget_tags()
+        assistant.tagging.forget_tags()
 
 
 class LogMove(Action):
@@ -93,12 +132,17 @@ class DropMove(Action):
         assistant.journal.drop_move(self.key)
 
 
+@dataclass(frozen=True)
+class LoggedMoves:
+    moves: list[Move]
+
+
 class Moves(Action):
     offset: Count = 0
     limit: Annotated[int, Field(ge=1, le=500)] = 50
 
-    def perform(self, assistant: Assistant) -> object:
-        return {"moves": assistant.journal.moves(self.offset, self.limit)}
+    def perform(self, assistant: Assistant) -> LoggedMoves:
+        return LoggedMoves(assistant.journal.moves(self.offset, self.limit))
 
 
 ACTIONS = (Arrived, Unseen, ChooseTags, Tags, Handled, Retagged, ForgetTags, LogMove, DropMove, Moves)

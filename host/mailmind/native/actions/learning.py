@@ -1,38 +1,16 @@
 """Keeping the store in line with the folders."""
 
-from typing import Annotated
-
-from pydantic import Field
+from dataclasses import dataclass
 
 from mailmind.assistant import Assistant
-from mailmind.folders.folder import Folder
+from mailmind.assistant.filing import Learned
 from mailmind.native.memory import release_memory
-from mailmind.native.protocol import Action, Batch, Lane, MessageKey, Model, Name
-from mailmind.store.store import MAX_FAILURES
+from mailmind.native.protocol import Action, Batch, Lane, MessageKey, Name
+from mailmind.store.store import MAX_FAILURES, FolderStatus
 
 
 class _Learning(Action):
     lane = Lane.LEARNING
-
-
-class FolderInfo(Model):
-    key: Name
-    path: Name
-    account: Name = ""
-    special_use: list[Name] = []
-    virtual: bool = False
-
-
-class SetFolders(_Learning):
-    folders: Annotated[list[FolderInfo], Field(max_length=50_000)]
-    unlisted_accounts: list[Name] = []
-    own_addresses: dict[Name, list[Name]] = {}
-    renamed: dict[Name, Name] = {}
-
-    def perform(self, assistant: Assistant) -> None:
-        folders = [Folder(f.key, f.path, f.account, tuple(f.special_use), f.virtual) for f in self.folders]
-        assistant.filing.set_folders(folders, self.renamed, self.unlisted_accounts)
-        assistant.filing.set_own_addresses(self.own_addresses)
 
 
 class Learn(_Learning):
@@ -40,7 +18,7 @@ class Learn(_Learning):
     messages: Batch
     backlog: bool = False
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> Learned:
         return assistant.filing.learn(self.folder, [message.as_mail() for message in self.messages], self.backlog)
 
 
@@ -84,10 +62,16 @@ class Settle(_Learning):
         release_memory()
 
 
+@dataclass(frozen=True)
+class StoreStatus:
+    folders: list[FolderStatus]
+    messages: int
+
+
 class Status(Action):
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> StoreStatus:
         store = assistant.filing.store
-        return {"folders": store.status(), "messages": store.message_count()}
+        return StoreStatus(store.status(), store.message_count())
 
 
-ACTIONS = (SetFolders, Learn, Skip, RetrySkipped, Forget, KeepOnly, Settle, Status)
+ACTIONS = (Learn, Skip, RetrySkipped, Forget, KeepOnly, Settle, Status)

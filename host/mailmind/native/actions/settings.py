@@ -6,7 +6,8 @@ from dataclasses import replace
 from mailmind.assistant import Assistant
 from mailmind.assistant.backup import export_backup, import_backup
 from mailmind.folders.network.design import Design, EncodingName
-from mailmind.native.protocol import Action, BinaryString, Model, Name
+from mailmind.folders.roles import Role
+from mailmind.native.protocol import Action, BinaryString, FileContent, Model, Name
 from mailmind.store import settings
 
 
@@ -22,16 +23,18 @@ class Settings(Action):
 
     network: NetworkDesign | None = None
     excluded: dict[Name, bool] = {}
+    roles: dict[Name, Role | None] = {}
     folder_classes: dict[Name, Name | None] = {}
     automatic: dict[Name, bool] = {}
     tagging: bool | None = None
     untagged_accounts: dict[Name, bool] = {}
     tag_automated: bool | None = None
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> settings.Settings:
         labels = {key: name and assistant.people.classes.find(name) for key, name in self.folder_classes.items()}
         assistant.automatic.start_afresh(key for key, is_on in self.automatic.items() if not is_on)
         assistant.settings.change(lambda old: self._changed(old, labels))
+        assistant.register.answer(self.excluded)
         return assistant.settings.value
 
     def _changed(self, old: settings.Settings, labels: dict[str, str | None]) -> settings.Settings:
@@ -41,6 +44,7 @@ class Settings(Action):
             old,
             network=Design(**self.network.model_dump()) if self.network else old.network,
             excluded=_switched(old.excluded, self.excluded),
+            roles={key: role for key, role in (old.roles | self.roles).items() if role},
             folder_classes={key: label for key, label in (old.folder_classes | labels).items() if label},
             automatic={key: old.automatic.get(key, now) for key in _switched(tuple(old.automatic), self.automatic)},
             tagging_since=(old.tagging_since or now) if tagging else None,
@@ -54,8 +58,8 @@ def _switched(on: tuple[str, ...], switches: dict[str, bool]) -> tuple[str, ...]
 
 
 class Export(Action):
-    def perform(self, assistant: Assistant) -> object:
-        return {"content": export_backup(assistant).decode()}
+    def perform(self, assistant: Assistant) -> FileContent:
+        return FileContent(export_backup(assistant).decode())
 
 
 class Import(Action):

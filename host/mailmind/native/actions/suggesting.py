@@ -1,10 +1,13 @@
 """Suggestions, and how good they have been."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
 from mailmind.assistant import Assistant
+from mailmind.assistant.automatic import Report
+from mailmind.assistant.filing import FolderSummary
 from mailmind.folders.chance.habits import Habit
 from mailmind.folders.folder import Folder
 from mailmind.folders.suggestions import UNSURE_BELOW
@@ -13,8 +16,41 @@ from mailmind.native.memory import release_memory
 from mailmind.native.protocol import Action, Batch, BinaryString, Lane, Name
 
 
-def describe_folder(folder: Folder, probability: float) -> dict[str, object]:
-    return {"key": folder.key, "path": folder.path, "account": folder.account, "probability": probability}
+@dataclass(frozen=True)
+class Destination:
+    key: str
+    path: str
+    account: str
+    probability: float
+
+    @staticmethod
+    def of(folder: Folder, probability: float) -> "Destination":
+        return Destination(folder.key, folder.path, folder.account, probability)
+
+
+@dataclass(frozen=True)
+class Suggestion(Destination):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Ranking:
+    folders: list[Suggestion]
+    unsure: bool
+    usually: Habit | None
+
+
+@dataclass(frozen=True)
+class RankedFolder(Destination):
+    unsure: bool
+
+
+@dataclass(frozen=True)
+class Rankings:
+    """Each list has an entry for each message."""
+
+    rankings: list[list[RankedFolder]]
+    usually: list[Habit | None]
 
 
 class _Asking(Action):
@@ -31,37 +67,40 @@ class Suggest(_Asking):
     lane = Lane.AT_ONCE
     raw: BinaryString
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> Ranking:
         message = parse_message(self.raw.encode("latin-1"))
         ranking = assistant.filing.suggest(message, self.limit, self.folder, self.account)
-        folders = [describe_folder(s.folder, s.probability) | {"reason": s.reason} for s in ranking.suggestions]
-        return {"folders": folders, "unsure": ranking.unsure, "usually": self.shown(ranking.usually, assistant)}
+        folders = [
+            Suggestion(one.folder.key, one.folder.path, one.folder.account, one.probability, one.reason)
+            for one in ranking.suggestions
+        ]
+        return Ranking(folders, ranking.unsure, self.shown(ranking.usually, assistant))
 
 
 class Rank(_Asking):
     messages: Batch
 
-    def perform(self, assistant: Assistant) -> object:
-        filing = assistant.filing
-        scored = (filing.score(filing.features(m.as_mail()), self.folder, self.account) for m in self.messages)
-        rankings, habits = [], []
-        for one in scored:
-            rankings.append([describe_folder(f, p) | {"unsure": p < UNSURE_BELOW} for f, p in one.best(self.limit)])
-            habits.append(self.shown(one.usually, assistant))
-        return {"rankings": rankings, "usually": habits}
+    def perform(self, assistant: Assistant) -> Rankings:
+        filing, result = assistant.filing, Rankings([], [])
+        for message in self.messages:
+            scored = filing.score(filing.features(message.as_mail()), self.folder, self.account)
+            best = scored.best(self.limit)
+            result.rankings.append([RankedFolder(f.key, f.path, f.account, p, p < UNSURE_BELOW) for f, p in best])
+            result.usually.append(self.shown(scored.usually, assistant))
+        return result
 
 
 class DescribeFolder(Action):
     folder: Name
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> FolderSummary:
         return assistant.filing.describe(self.folder)
 
 
 class TrackRecord(Action):
     lane = Lane.REPLAY
 
-    def perform(self, assistant: Assistant) -> object:
+    def perform(self, assistant: Assistant) -> Report:
         report = assistant.automatic.report()
         release_memory()
         return report

@@ -1,0 +1,170 @@
+// Opens the picker, and knows which messages it is about.
+
+import { Problem } from "../../common/problem.js";
+import { text } from "../../common/text.js";
+import { host } from "../host/port.js";
+import { mailbox } from "../sync/mailbox.js";
+import { everyMessage, firstPage, listMessages } from "../thunderbird/lists.js";
+import { activeTab, firstMailTab, openPopup, openWindow, select, selectedIn, showTab } from "../thunderbird/windows.js";
+import { sleep } from "../time.js";
+import { Slips } from "./slips.js";
+import { suggest } from "./suggesting.js";
+
+// A popup that has not asked by then never opened.
+const CLAIM_MS = 5000;
+// One that has no keyboard by then hangs from a hidden button.
+const KEYBOARD_MS = 1500;
+
+/** One time that the picker is asked for. The host is asked while the popup is still loading. */
+class Opening {
+  time = Date.now();
+  isClaimed = false;
+  hasKeyboard = Promise.withResolvers();
+
+  /**
+   * @param {Promise<MessageHeader[]>} headers
+   * @param {Slips | null} slips
+   * @param {unknown} [failure] Why the shortcut could not file.
+   */
+  constructor(headers, slips, failure) {
+    host.endPause();
+    this.headers = headers;
+    this.slips = slips;
+    this.failure = failure;
+    this.ranking = headers.then((found) => (found.length ? suggest(found) : null));
+    // The picker shows a failure, if it opens.
+    this.ranking.catch(() => {});
+  }
+}
+
+class Picker {
+  /** @type {Opening | null} */
+  #opening = null;
+  /** @type {Map<number, MessageHeader[]>} By tab. A stray key may change the selection before it can be asked for. */
+  #lastSelected = new Map();
+
+  get slips() {
+    return this.#opening?.slips ?? null;
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {MessageHeader[]} firstPage
+   * @param {boolean} isWhole
+   */
+  noteSelected(tab, firstPage, isWhole) {
+    this.#lastSelected.set(tab.id, isWhole ? firstPage : []);
+    this.slips?.noteSelected(tab, firstPage);
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {MessageList} [clicked] A context menu may be about messages that are not selected.
+   * @param {unknown} [failure]
+   */
+  async open(tab, clicked, failure) {
+    // Until the picker has the keyboard, letters are Thunderbird's commands. So nothing is asked first, and the
+    // toolbar's button is tried first, which is there whatever is selected.
+    const onToolbar = openPopup("toolbar", tab);
+    const slips = clicked ? null : new Slips(tab, this.#lastSelected.get(tab.id), onToolbar);
+    const opening = new Opening(slips?.meant ?? everyMessage(clicked ?? { id: null, messages: [] }), slips, failure);
+    this.slips?.end();
+    this.#opening = opening;
+    const isOpen = (await onToolbar) || ((await opening.headers).length === 1 && (await openPopup("header", tab)));
+    if (!isOpen || !(await Promise.race([opening.hasKeyboard.promise, sleep(KEYBOARD_MS)]))) {
+      if (this.#opening === opening) {
+        opening.isClaimed = false;
+        await openWindow("/picker/picker.html");
+      }
+    }
+    await Promise.race([opening.hasKeyboard.promise, sleep(CLAIM_MS)]);
+    slips?.noteKeyboard();
+  }
+
+  /** What was selected when the picker was asked for, however the selection has changed since. */
+  async claim() {
+    // A click on the button opens the picker without a word to this page.
+    if (!this.#opening || this.#opening.isClaimed || Date.now() - this.#opening.time > CLAIM_MS) {
+      this.slips?.end();
+      this.#opening = new Opening(activeTab().then(selectedIn), null);
+    }
+    const opening = this.#opening;
+    opening.isClaimed = true;
+    const headers = await opening.headers;
+    if (headers.some(({ external }) => external)) {
+      throw new Problem({ code: "external", message: text("problemExternal") });
+    }
+    return { headers, time: opening.time };
+  }
+
+  /** For the selection that was claimed last. */
+  ranking() {
+    return this.#opening?.ranking ?? null;
+  }
+
+  /** Rejects with the reason, if the picker has opened because filing at once has failed. */
+  explain() {
+    if (this.#opening?.failure) {
+      throw this.#opening.failure;
+    }
+  }
+
+  /** @returns {number} The time of the latest opening, which tells a picker whether it is left over from another. */
+  noteKeyboard() {
+    this.#opening?.hasKeyboard.resolve(true);
+    this.slips?.noteKeyboard();
+    return this.#opening?.time ?? 0;
+  }
+
+  /** Resolves to true as soon as keys are seen to have got through, and to false once that is too late. */
+  async hasSlips() {
+    return Boolean(this.slips && (await Promise.race([this.slips.first.promise, sleep(CLAIM_MS)])));
+  }
+
+  /**
+   * The picker is about to file them. Null if it has not yet shown that its text may be incomplete.
+   *
+   * @param {MessageHeader[]} claimed
+   * @param {boolean} isWarned
+   */
+  async toFile(claimed, isWarned) {
+    const { slips } = this;
+    if (slips?.hasAny && !isWarned) {
+      return null;
+    }
+    const headers = slips?.hasAny ? await slips.repaired() : claimed;
+    slips?.end();
+    return headers;
+  }
+}
+
+export const picker = new Picker();
+
+/** The Inbox of the account that the user is in, or else the first. */
+export async function defaultInbox() {
+  const [tab, { folders }] = await Promise.all([firstMailTab(), mailbox.tree()]);
+  const inboxes = folders.filter(
+    ({ key, special_use: uses }) => uses.includes("inbox") || mailbox.state(key).entry?.role === "inbox",
+  );
+  return (inboxes.find(({ account }) => account === tab?.displayedFolder?.accountId) ?? inboxes.at(0))?.key ?? null;
+}
+
+/** Opens the picker on the message that is shown, or else on one of the Inbox. Returns whether there was one. */
+export async function tryPicker() {
+  const [mailTab, inbox] = await Promise.all([firstMailTab(), defaultInbox()]);
+  if (!mailTab) {
+    return false;
+  }
+  if (!(await selectedIn({ id: mailTab.tabId, windowId: mailTab.windowId, type: "mail" })).length) {
+    const last = inbox && (await firstPage(await listMessages({ folderId: inbox }))).at(-1);
+    if (!last) {
+      return false;
+    }
+    await select(mailTab.tabId, [last.id]);
+  }
+  const tab = await showTab(mailTab.tabId);
+  // The toolbar, which holds the button, needs a moment to appear.
+  await sleep(400);
+  await picker.open(tab);
+  return true;
+}

@@ -1,0 +1,214 @@
+// Puts MailMind's tags on messages and takes them off. The user's own tags are never touched.
+
+import { keyOf } from "../../common/keys.js";
+import { text } from "../../common/text.js";
+import { request } from "../host/port.js";
+import { allowance, countDownload } from "../sync/downloads.js";
+import { asStandIn, readOrStandIn } from "../sync/mail.js";
+import { mailbox } from "../sync/mailbox.js";
+import { realFolderIds } from "../thunderbird/folders.js";
+import { everyMessage, listMessages, pages } from "../thunderbird/lists.js";
+import { changeMessage, currentHeader } from "../thunderbird/messages.js";
+import { definedTags, defineTag, relabelTag, undefineTag } from "../thunderbird/tags.js";
+import { inTurn } from "../time.js";
+
+const OURS = /^mailmind_[0-9a-f]{8}$/;
+// The host guesses each sender once in a request.
+const CHOSEN_AT_ONCE = 100;
+const READ_SECONDS = 60;
+
+/** @type {Set<number>} Messages that MailMind is tagging right now. Their events are no corrections. */
+const beingTagged = new Set();
+
+/** @param {string} key */
+const isOurs = (key) => OURS.test(key);
+
+/** @param {MessageHeader} header */
+export function isBeingTagged({ id }) {
+  return beingTagged.has(id);
+}
+
+/**
+ * For a change that the user has made.
+ *
+ * @param {MessageHeader} header
+ * @param {MessageProperties} now
+ * @param {MessageProperties} before
+ */
+export async function takeAsCorrection(header, now, before) {
+  const added = now.tags?.filter((key) => isOurs(key) && !before.tags?.includes(key));
+  if (added?.length) {
+    const { corrected } = await request("retagged", { message: asStandIn(header), added });
+    if (corrected) {
+      await changeOurTags(header.id, () => added);
+    }
+  }
+}
+
+/**
+ * @param {number} id
+ * @param {(ours: string[]) => string[]} change
+ * @returns {Promise<boolean>} False if the message has been moved or deleted just now.
+ */
+async function changeOurTags(id, change) {
+  beingTagged.add(id);
+  try {
+    // The whole list is replaced, so it is read again just before.
+    const { tags } = (await currentHeader(id)) ?? {};
+    const ours = tags?.filter(isOurs) ?? [];
+    const wanted = [...new Set(change(ours))];
+    if (tags && ours.join() !== wanted.join()) {
+      await changeMessage(id, { tags: [...tags.filter((key) => !isOurs(key)), ...wanted] });
+    }
+    return Boolean(tags);
+  } catch {
+    return false;
+  } finally {
+    // The change's event comes before the answer to any later call.
+    await currentHeader(id);
+    beingTagged.delete(id);
+  }
+}
+
+/**
+ * @param {{key: string, label: string}} tag
+ * @param {{key: string, tag: string}[]} existing
+ */
+function freeLabel({ key, label }, existing) {
+  const taken = new Set(existing.filter((other) => other.key !== key).map(({ tag }) => tag.toLowerCase()));
+  let free = label;
+  for (let number = 1; taken.has(free.toLowerCase()); number++) {
+    free = `${label} (${text("name")}${number > 1 ? ` ${number}` : ""})`;
+  }
+  return free;
+}
+
+/** @param {Host.Tag} tag */
+function define(tag) {
+  return inTurn("tags", async () => {
+    const existing = await definedTags();
+    if (!existing.some(({ key }) => key === tag.key)) {
+      await defineTag(tag.key, freeLabel(tag, existing), tag.colour);
+    }
+  });
+}
+
+/** Brings Thunderbird's list in line with the host's, as after an upgrade, an import or a class's new name. */
+export function alignTags() {
+  return inTurn("aligning tags", async () => {
+    const { tags } = await request("tags", {});
+    const defined = new Set((await definedTags()).map(({ key }) => key));
+    /** @type {Map<string, string>} */
+    const successors = new Map();
+    for (const tag of tags) {
+      const former = tag.former_keys.filter((key) => defined.has(key));
+      former.forEach((key) => successors.set(key, tag.key));
+      if (former.length || tag.is_shared) {
+        await define(tag);
+      }
+    }
+    await replaceEverywhere([...successors.keys()], (key) => [successors.get(key) ?? key]);
+    const existing = await definedTags();
+    for (const tag of tags) {
+      const own = existing.find(({ key }) => key === tag.key);
+      const label = freeLabel(tag, existing);
+      // The user may have renamed it in Thunderbird.
+      if (own && (!own.ordinal || own.tag.startsWith(`${tag.label} (`))) {
+        await relabelTag(own, own.tag.startsWith(tag.label) ? label : own.tag);
+      }
+    }
+  });
+}
+
+/** After a class was renamed. */
+export async function relabelTags() {
+  const { tags } = await request("tags", {});
+  for (const tag of tags) {
+    const existing = await definedTags();
+    const own = existing.find(({ key }) => key === tag.key);
+    if (own) {
+      await relabelTag(own, freeLabel(tag, existing));
+    }
+  }
+}
+
+/**
+ * Tells the host too, so that a tag which the user removes is not put back.
+ *
+ * @param {MessageHeader} header
+ * @param {Host.Tag | null} tag
+ * @param {boolean} replace Whether an earlier tag of ours gives way.
+ */
+export async function applyTag(header, tag, replace) {
+  let key = null;
+  if (tag && (replace || !header.tags.some(isOurs))) {
+    await define(tag);
+    key = (await changeOurTags(header.id, () => [tag.key])) ? tag.key : null;
+  }
+  await request("handled", { tags: { [keyOf(header)]: key } });
+  return Boolean(key);
+}
+
+/**
+ * A tag that vouches for the sender needs the server's verdict, which only the whole message has.
+ *
+ * @param {MessageHeader} header
+ */
+export async function readForTag(header) {
+  const download = { folder: mailbox.stateOf(header), size: header.size, isNew: true, isNeeded: true };
+  if (allowance(download) !== "now") {
+    return asStandIn(header);
+  }
+  countDownload(download);
+  return readOrStandIn(header, READ_SECONDS);
+}
+
+/**
+ * @param {string} folderId
+ * @returns {Promise<number>} How many got a new tag.
+ */
+export async function tagFolder(folderId) {
+  let count = 0;
+  for await (const page of pages(await listMessages({ folderId }), CHOSEN_AT_ONCE)) {
+    const chosen = await request("choose_tags", { messages: page.map(asStandIn) });
+    for (const [position, header] of page.entries()) {
+      const wasRemoved = chosen.tagged_before[position] && !header.tags.some(isOurs);
+      if (!wasRemoved && !header.junk) {
+        const tag = chosen.needs_text[position]
+          ? (await request("choose_tags", { messages: [await readForTag(header)] })).tags[0]
+          : chosen.tags[position];
+        count += Number(tag && !header.tags.includes(tag.key) && (await applyTag(header, tag, true)));
+      }
+    }
+  }
+  return count;
+}
+
+/** @returns {Promise<number>} How many messages had one. */
+export async function removeAllTags() {
+  const keys = (await definedTags()).map(({ key }) => key).filter(isOurs);
+  const count = await replaceEverywhere(keys, () => []);
+  await request("forget_tags", {});
+  return count;
+}
+
+/**
+ * Takes tags off every message, and then out of Thunderbird's list.
+ *
+ * @param {string[]} keys
+ * @param {(key: string) => string[]} replacement For each tag of ours on such a message.
+ */
+async function replaceEverywhere(keys, replacement) {
+  const tags = { mode: /** @type {const} */ ("any"), tags: Object.fromEntries(keys.map((key) => [key, true])) };
+  let count = 0;
+  // One query for all folders would stop the window until it had been through them all.
+  for (const folderId of keys.length ? await realFolderIds() : []) {
+    for (const { id } of await everyMessage(listMessages({ folderId, tags })).catch(() => [])) {
+      count += Number(await changeOurTags(id, (ours) => ours.flatMap(replacement)));
+    }
+  }
+  for (const key of keys) {
+    await undefineTag(key);
+  }
+  return count;
+}

@@ -1,0 +1,39 @@
+// The list of tags.
+
+// Tags are sorted by their ordinal, or else their key, and the first nine get the number keys. This sorts after any key.
+const LAST = "~~~";
+
+export function definedTags() {
+  return messenger.messages.tags.list();
+}
+
+/**
+ * It goes behind the user's own tags, so that those keep their keys. Thunderbird refuses a key or label that is in use.
+ *
+ * @param {string} key
+ * @param {string} label
+ * @param {string} colour
+ */
+export async function defineTag(key, label, colour) {
+  await messenger.messages.tags.create(key, label, colour);
+  await messenger.messages.tags.update(key, { ordinal: LAST + key });
+}
+
+/**
+ * An ordinal that the user has given it, by sorting their tags, stays.
+ *
+ * @param {{key: string, ordinal: string}} tag
+ * @param {string} label
+ */
+export function relabelTag({ key, ordinal }, label) {
+  return messenger.messages.tags.update(key, { tag: label, ordinal: ordinal || LAST + key });
+}
+
+/**
+ * This only hides it: it stays on each message, and on the server.
+ *
+ * @param {string} key
+ */
+export function undefineTag(key) {
+  return messenger.messages.tags.delete(key);
+}

@@ -1,0 +1,140 @@
+// Thunderbird's windows: what is selected, and the add-on's buttons, menus, shortcuts and pages.
+
+import { everyMessage } from "./lists.js";
+
+const PICKER_WINDOW = { width: 500, height: 420 };
+
+/** @param {Tab} tab Shortcuts also fire while composing, in the address book and in the calendar. */
+export function showsMail({ type }) {
+  return type === "mail" || type === "messageDisplay";
+}
+
+export async function activeTab() {
+  return (await messenger.tabs.query({ active: true, lastFocusedWindow: true })).at(0);
+}
+
+/**
+ * With every message of a collapsed thread. With the message pane hidden, a mail tab has a selection and displays none.
+ *
+ * @param {Tab | undefined} tab
+ */
+export function selectedIn(tab) {
+  const { mailTabs, messageDisplay } = messenger;
+  const list =
+    tab?.type === "mail" ? mailTabs.getSelectedMessages(tab.id) : messageDisplay.getDisplayedMessages(tab?.id);
+  return everyMessage(list).catch(() => []);
+}
+
+/**
+ * @param {number} tabId Of a mail tab.
+ * @param {number[]} messageIds
+ */
+export function select(tabId, messageIds) {
+  return messenger.mailTabs.setSelectedMessages(tabId, messageIds);
+}
+
+export async function firstMailTab() {
+  return (await messenger.mailTabs.query({})).at(0);
+}
+
+/** @param {number} tabId */
+export function showTab(tabId) {
+  return messenger.tabs.update(tabId, { active: true });
+}
+
+/**
+ * After an arrow key, this comes a quarter of a second late.
+ *
+ * @param {(tab: Tab, firstPage: MessageHeader[], isWhole: boolean) => void} listener
+ */
+export function onSelected(listener) {
+  messenger.mailTabs.onSelectedMessagesChanged.addListener((tab, { id, messages }) => {
+    if (id) {
+      messenger.messages.abortList(id).catch(() => {});
+    }
+    listener(tab, messages, !id);
+  });
+}
+
+/**
+ * @param {(tab: Tab, firstPage: MessageHeader[]) => void} displayed
+ * @param {(tabId: number) => void} closed
+ */
+export function onDisplayed(displayed, closed) {
+  messenger.messageDisplay.onMessagesDisplayed.addListener((tab, { messages }) => displayed(tab, messages));
+  messenger.tabs.onRemoved.addListener(closed);
+}
+
+/** @param {(name: string, tab: Tab) => void} listener */
+export function onShortcut(listener) {
+  messenger.commands.onCommand.addListener(listener);
+}
+
+/**
+ * Thunderbird also reports success for a button that a style sheet hides, though nothing opens.
+ *
+ * @param {"toolbar" | "header"} button
+ * @param {Tab} tab
+ * @returns {Promise<boolean>} False if there is no such button.
+ */
+export function openPopup(button, { windowId }) {
+  return (button === "toolbar" ? messenger.action : messenger.messageDisplayAction).openPopup({ windowId });
+}
+
+/** @param {string} url */
+export function openWindow(url) {
+  return messenger.windows.create({ type: "popup", url, allowScriptsToClose: true, ...PICKER_WINDOW });
+}
+
+/**
+ * It stays when the message changes. Null gives the default.
+ *
+ * @param {number} tabId
+ * @param {string | null} label
+ * @param {string | null} title
+ */
+export async function labelHeaderButton(tabId, label, title) {
+  const button = messenger.messageDisplayAction;
+  // The tab may have been closed.
+  await Promise.allSettled([button.setLabel({ tabId, label }), button.setTitle({ tabId, title })]);
+}
+
+/**
+ * @param {{id: string, title: string, contexts: string[]}[]} entries
+ * @param {(clicked: MenuClick, tab: Tab) => void} listener
+ */
+export async function createMenus(entries, listener) {
+  messenger.menus.onClicked.addListener(listener);
+  await messenger.menus.removeAll();
+  entries.forEach((entry) => messenger.menus.create(entry));
+}
+
+/** MailMind's button in the spaces toolbar, and the tab that it opens. */
+export class Space {
+  #id;
+
+  /**
+   * @param {string} url
+   * @param {string} title
+   */
+  constructor(url, title) {
+    this.title = title;
+    // The button outlives a suspended background page, but not a restart.
+    const own = messenger.spaces.query({ isSelfOwned: true });
+    this.#id = own.then(async ([found]) => (found ?? (await messenger.spaces.create("mailmind", url, { title }))).id);
+  }
+
+  /** @param {string} url */
+  async open(url) {
+    const tab = await messenger.spaces.open(await this.#id);
+    await messenger.tabs.update(tab.id, { url, active: true });
+  }
+
+  /**
+   * @param {string} badgeText
+   * @param {string} badgeBackgroundColor
+   */
+  async setBadge(badgeText, badgeBackgroundColor) {
+    await messenger.spaces.update(await this.#id, { title: this.title, badgeText, badgeBackgroundColor });
+  }
+}

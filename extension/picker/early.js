@@ -1,0 +1,24 @@
+// Thunderbird gives a popup the keyboard only when its page has loaded, and until then letters are commands that
+// archive and junk mail. So the page loads with this script alone, and the picker follows.
+
+const field = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+
+// A key that the field does not take would go on to Thunderbird.
+addEventListener(
+  "keydown",
+  ({ key, target }) => {
+    const isForButton = target instanceof HTMLButtonElement && [" ", "Enter"].includes(key);
+    if (!isForButton && !["Tab", "Shift", "Control", "Meta"].includes(key) && getSelection()?.isCollapsed !== false) {
+      field.focus();
+    }
+    field.dataset.firstKey ??= String(performance.now());
+    if (key === "Enter" && !field.dataset.isReady) {
+      field.dataset.hasEnter = "yes";
+    }
+  },
+  true,
+);
+addEventListener("focus", () => (field.dataset.focused ??= String(performance.now())), true);
+addEventListener("DOMContentLoaded", () => import("./picker.js"));
+field.focus();
+focus();

@@ -1,0 +1,1 @@
+"""Mail on disk: mbox, Maildir, Google Takeout and Thunderbird's profiles."""

@@ -1,0 +1,1 @@
+"""Writes the files of the project that are made from others."""

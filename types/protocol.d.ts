@@ -1,0 +1,190 @@
+// `python -m scripts.protocol_types` writes this file from the host's models. Do not edit it.
+
+declare namespace Host {
+  type Arrivals = { messages: number; named: number; right: number; };
+  type ClassScore = { label: string; counts: [number, number]; factors: [number, number]; };
+  type Confusion = { folder: string; suggested: string; times: number; };
+  type Described = { id: string; name: string; implies: Array<string>; };
+  type Design = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
+  type Destination = { key: string; path: string; account: string; probability: number; };
+  type Edit = { side: "sender" | "recipient"; label: string; count: number; };
+  type Entry = { key: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; can_change_role: boolean; excluded_by: string | null; may_be: string | null; is_new: boolean; has_landmark: boolean; marked_messages: number | null; };
+  type FolderInfo = { key: string; path: string; account?: string; special_use?: Array<string>; virtual?: boolean; on_server?: boolean; };
+  type FolderStatus = { key: string; path: string; account: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; messages: number; provisional: number; skipped: number; outdated: number; };
+  type MailInfo = { key: string; raw: string; provisional?: boolean; };
+  type Move = { key: string; source: string | null; folder: string; path: string; time: number; probability: number; state: "moved" | "undone" | "gone"; };
+  type NetworkDesign = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
+  type Period = { until: number; messages: number; right: number; sender_rule: number; };
+  type Person = { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+  type RankedFolder = { key: string; path: string; account: string; probability: number; unsure: boolean; };
+  type Suggestion = { key: string; path: string; account: string; probability: number; reason: string; };
+  type Tag = { key: string; label: string; colour: string; };
+  type TagDefinition = { key: string; label: string; colour: string; former_keys: Array<string>; is_shared: boolean; };
+  type Threshold = { probability: number; sample: number; right: number; };
+
+  interface Actions {
+    hello: {
+      request: { protocol: number; profile?: string | null; own_addresses?: Record<string, Array<string>>; language?: string; };
+      reply: { protocol: number; max_message_bytes: number; profile: string; directory: string; new: boolean; };
+    };
+    erase: {
+      request: Record<string, never>;
+      reply: Record<string, never>;
+    };
+    set_folders: {
+      request: { folders: Array<FolderInfo>; unlisted_accounts?: Array<string>; own_addresses?: Record<string, Array<string>>; renamed?: Record<string, string>; };
+      reply: Record<string, never>;
+    };
+    folders: {
+      request: Record<string, never>;
+      reply: { folders: Array<Entry>; excluded_marks: Array<number>; };
+    };
+    identify: {
+      request: { folder: string; marks: Array<number>; };
+      reply: Record<string, never>;
+    };
+    mark: {
+      request: { folder: string; added?: Array<number>; removed?: Array<number>; messages?: number | null; };
+      reply: Record<string, never>;
+    };
+    learn: {
+      request: { folder?: string | null; messages: Array<MailInfo>; backlog?: boolean; };
+      reply: { wanted: Array<number>; unreadable: number; };
+    };
+    skip: {
+      request: { keys: Array<string>; for_good?: boolean; };
+      reply: Record<string, never>;
+    };
+    retry_skipped: {
+      request: { folders: Array<string>; };
+      reply: Record<string, never>;
+    };
+    forget: {
+      request: { folder: string; keys: Array<string>; };
+      reply: Record<string, never>;
+    };
+    keep_only: {
+      request: { folder: string; keys: Array<string>; };
+      reply: Record<string, never>;
+    };
+    settle: {
+      request: { rebuild?: boolean; };
+      reply: Record<string, never>;
+    };
+    status: {
+      request: Record<string, never>;
+      reply: { folders: Array<FolderStatus>; messages: number; };
+    };
+    suggest: {
+      request: { folder?: string | null; account?: string | null; limit?: number; raw: string; };
+      reply: { folders: Array<Suggestion>; unsure: boolean; usually: "left" | "archived" | null; };
+    };
+    rank: {
+      request: { folder?: string | null; account?: string | null; limit?: number; messages: Array<MailInfo>; };
+      reply: { rankings: Array<Array<RankedFolder>>; usually: Array<"left" | "archived" | null>; };
+    };
+    describe_folder: {
+      request: { folder: string; };
+      reply: { messages: number; latest: number | null; correspondents: Array<[string, number]>; };
+    };
+    track_record: {
+      request: Record<string, never>;
+      reply: { periods: Array<Period>; arrivals: Arrivals; confusions: Array<Confusion>; thresholds: Record<string, Threshold>; stopped: Array<string>; };
+    };
+    arrived: {
+      request: { folder: string; account?: string | null; message: MailInfo; announced?: boolean; };
+      reply: { tag: Tag | null; move: Destination | null; needs_text: boolean; };
+    };
+    unseen: {
+      request: { keys: Array<string>; };
+      reply: { unseen: Array<number>; };
+    };
+    choose_tags: {
+      request: { messages: Array<MailInfo>; };
+      reply: { tags: Array<Tag | null>; tagged_before: Array<boolean>; needs_text: Array<boolean>; };
+    };
+    tags: {
+      request: Record<string, never>;
+      reply: { tags: Array<TagDefinition>; };
+    };
+    handled: {
+      request: { tags: Record<string, string | null>; };
+      reply: Record<string, never>;
+    };
+    retagged: {
+      request: { message: MailInfo; added: Array<string>; };
+      reply: { corrected: boolean; };
+    };
+    forget_tags: {
+      request: Record<string, never>;
+      reply: Record<string, never>;
+    };
+    log_move: {
+      request: { key: string; source: string; folder: string; probability: number; };
+      reply: Record<string, never>;
+    };
+    drop_move: {
+      request: { key: string; };
+      reply: Record<string, never>;
+    };
+    moves: {
+      request: { offset?: number; limit?: number; };
+      reply: { moves: Array<Move>; };
+    };
+    relationship: {
+      request: { message: MailInfo; };
+      reply: { person: Person | null; sent: boolean; forged: boolean; };
+    };
+    people: {
+      request: { search?: string; unconfirmed?: boolean; offset?: number; limit?: number; };
+      reply: { people: Array<Person>; total: number; };
+    };
+    confirm: {
+      request: { address: string; label: string | null; };
+      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+    };
+    join: {
+      request: { address: string; other: string | null; };
+      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+    };
+    own_books: {
+      request: { names: Array<string>; };
+      reply: { own: Array<number>; };
+    };
+    set_address_book: {
+      request: { addresses: Array<string>; };
+      reply: Record<string, never>;
+    };
+    classes: {
+      request: { add?: string | null; broader?: string | null; rename?: string | null; to?: string; remove?: string | null; };
+      reply: { classes: Array<Described>; };
+    };
+    word: {
+      request: { word: string; edit?: Edit | null; reset?: boolean; };
+      reply: { scores: Array<ClassScore>; };
+    };
+    export_words: {
+      request: Record<string, never>;
+      reply: { content: string; };
+    };
+    import_words: {
+      request: { name: string; content: string; };
+      reply: { words: number; };
+    };
+    settings: {
+      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; };
+      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; };
+    };
+    export: {
+      request: Record<string, never>;
+      reply: { content: string; };
+    };
+    import: {
+      request: { name: string; content: string; };
+      reply: Record<string, never>;
+    };
+  }
+
+  type Request<Action extends keyof Actions> = Actions[Action]["request"];
+  type Reply<Action extends keyof Actions> = Actions[Action]["reply"];
+}
