@@ -1,14 +1,19 @@
 """The long versions of the tests of faults, and how soon new mail is tagged.
 
-usage: python -m benchmarks.faults [living|kills|mutations|tagging]...
+usage: python -m benchmarks.faults [living|typing|kills|mutations|tagging]...
 """
 
+import itertools
 import os
+import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
+from tests.support import typist
 from tests.support.dovecot import Dovecot
 from tests.support.faults import learn_despite_kills, survive_mutations
 from tests.support.living import LivingMailbox
@@ -23,8 +28,40 @@ from tests.support.waiting import wait_for
 def living(scratch):
     with Screen() as screen, Dovecot() as dovecot:
         mailbox = LivingMailbox(scratch / "living", screen, dovecot, seed=2)
-        mailbox.run(220)
-    return f"the store equals a fresh one after {dict(mailbox.done)}"
+        mailbox.run(2000)
+    unread = f"none of {len(mailbox.secrets)} messages that were never outside an excluded folder was read"
+    return f"the store equals a fresh one and {unread}, after {mailbox.questions} questions and {dict(mailbox.done)}"
+
+
+def typing(scratch):
+    """Each text five times at each pause, idle and then with every core busy."""
+    mailbox, lines = typist.mailbox(130), []
+    with Screen() as screen:
+        thunderbird = Thunderbird(scratch / "typing", screen, mailbox, ME)
+        mailmind("install", env=as_user(thunderbird.home))
+        with thunderbird:
+            user = User(thunderbird)
+            user.wait_to_see("Messages learned: 133.")
+            fast = typist.Typist(user, mailbox["Inbox"])
+            fast.give_family_a_number_key()
+            for cores, pause in itertools.product((0, os.cpu_count()), (0, 50, 100, 200)):
+                with busy(cores):
+                    trials = [fast.trial(text, pause) for text in ("anna", "jak", "2025-031") * 5]
+                gap, missed = median(trial.gap_ms for trial in trials), sum(bool(trial.missed) for trial in trials)
+                harms = [sorted(trial.harm) for trial in trials if trial.harm]
+                lines.append(f"{cores} busy, {pause} ms: gap {gap:.0f} ms, keys missed in {missed} of 15, harm {harms}")
+            confirmed = sum(person["confirmed"] for person in user.ask("people")["people"])
+    return "\n  ".join(["", *lines, f"people confirmed: {confirmed}"])
+
+
+@contextmanager
+def busy(cores):
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(cores)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
 
 
 def kills(_):
@@ -62,7 +99,7 @@ def tagging(scratch):
 def main(*names):
     with tempfile.TemporaryDirectory() as directory:
         os.environ["MAILMIND_HOME"] = str(Path(directory, "data"))
-        for run in (living, kills, mutations, tagging):
+        for run in (living, typing, kills, mutations, tagging):
             if not names or run.__name__ in names:
                 print(f"{run.__name__}: {run(Path(directory))}", flush=True)
 

@@ -146,6 +146,7 @@ declare const messenger: {
     onStateChanged: Listenable<(state: string) => void>;
   };
   mailTabs: {
+    get(tabId: number): Promise<{ displayedFolder?: MailFolder }>;
     getSelectedMessages(tabId: number): Promise<MessageList>;
     onSelectedMessagesChanged: Listenable<(tab: Tab, messages: MessageList) => void>;
     query(query: object): Promise<{ tabId: number; windowId: number; displayedFolder?: MailFolder }[]>;
@@ -190,6 +191,7 @@ declare const messenger: {
   };
   extension: {
     getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;
+    getViews(filter: { type: "popup" }): Window[];
   };
   runtime: {
     connect(): Port;

@@ -12,6 +12,7 @@ import { text } from "../common/text.js";
 
 // A key that comes this soon after the keyboard has, may not be the first that was typed.
 const MID_WORD_MS = 200;
+const [KEYBOARD_CHECKS, CHECK_PAUSE_MS] = [25, 40];
 
 const field = input("#search");
 const folders = loadFolders();
@@ -25,7 +26,7 @@ let known = [];
 /** Keys have reached Thunderbird instead. Until the text is begun again, it may lack its first letters. */
 let lacksLetters = false;
 let isWarned = false;
-let filing = false;
+let isLeaving = false;
 
 const chooser = new Chooser(field, element("#suggestions"), (typed) => rowsFor(typed).catch(fail), fileIn);
 
@@ -116,10 +117,10 @@ function warnOfSlips() {
  */
 async function fileIn(destination, copy) {
   // Archiving always moves.
-  if (filing || (copy && !destination)) {
+  if (isLeaving || (copy && !destination)) {
     return;
   }
-  filing = true;
+  isLeaving = true;
   try {
     showProblem(null);
     if (typeof destination === "object" && destination) {
@@ -128,11 +129,11 @@ async function fileIn(destination, copy) {
     if (await ask("filePicked", { headers: await selection, destination, copy, isWarned })) {
       window.close();
     } else {
-      filing = false;
+      isLeaving = false;
       warnOfSlips();
     }
   } catch (error) {
-    filing = false;
+    isLeaving = false;
     fail(error);
   }
 }
@@ -152,12 +153,24 @@ async function reportKeyboard() {
   if (latest !== (await claimed).time) {
     location.reload();
   }
+  // After N and other keys that go to another message, Thunderbird takes the keyboard back. Only a new popup gets it.
+  for (let checks = 0; checks < KEYBOARD_CHECKS && !isLeaving; checks++) {
+    if (!document.hasFocus() && (await ask("reopen"))) {
+      return window.close();
+    }
+    await new Promise((resolve) => setTimeout(resolve, CHECK_PAUSE_MS));
+  }
 }
 
 translatePage();
 element("footer").before(...createNotices(() => showRanking(selection.then((headers) => ask("suggest", { headers })))));
 // A popup closes by itself, but the picker's own window does not.
-document.addEventListener("keydown", ({ key }) => key === "Escape" && window.close());
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") {
+    isLeaving = true;
+    window.close();
+  }
+});
 document.addEventListener("mousedown", (event) => {
   if (!(/** @type {Element} */ (event.target).closest("input, button, code"))) {
     event.preventDefault();
@@ -170,6 +183,7 @@ field.addEventListener("beforeinput", ({ inputType }) => {
     field.dataset.firstKey = "Infinity";
   }
 });
+addEventListener("pagehide", () => ask("closed"));
 watchProgress(showProgress);
 
 // The rows come first. A failure here has been shown there.
@@ -181,7 +195,8 @@ if (field.dataset.hasEnter) {
   chooser.press("Enter");
 }
 ask("hasSlips").then((hasAny) => hasAny && warnOfSlips());
-const whenFocused = document.hasFocus() ? null : new Promise((resolve) => addEventListener("focus", resolve, true));
+const whenFocused =
+  document.hasFocus() || field.dataset.focused || new Promise((end) => addEventListener("focus", end));
 Promise.resolve(whenFocused)
   .then(reportKeyboard)
   .catch(() => {});

@@ -36,3 +36,9 @@ def filed(sample):
 def dovecot():
     with Dovecot() as server:
         yield server
+
+
+@pytest.fixture
+def dotted_dovecot():
+    with Dovecot(separator=".") as server:
+        yield server

@@ -1,3 +1,4 @@
+import base64
 import json
 import sqlite3
 from contextlib import closing
@@ -5,6 +6,7 @@ from contextlib import closing
 from mailmind.demo.sample import OWNER
 from tests.support.mail import compose, message_id
 from tests.support.programs import PROGRAMS
+from tests.support.stores import files_with
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
@@ -86,7 +88,7 @@ def test_the_decrypted_subject_in_thunderbirds_list_is_never_sent(install):
         # This is what Thunderbird does when it has decrypted a message with protected headers.
         thunderbird.chrome("[...folderAt('account1', 'Inbox').messages][0].subject = 'zanzibar';")
         user.open_picker("Inbox", message_id(secret))
-        user.close_picker("Return")
+        user.screen.type("vault\n")
         user.wait_until_learned({"Vault": 2})
         assert "zanzibar" in thunderbird.subjects("Vault")
     assert b"spy@dark.example" in traffic.read_bytes()
@@ -106,3 +108,25 @@ def test_the_network_is_chosen_on_the_dashboard(install, sample, filed):
         wait_for(lambda: json.loads(file.read_text())["network"]["two_layers"])
         user.open_picker("Inbox", "inbox.0@sample.example")
         assert user.suggestions()[0]["path"] == "Projects/Library Roof"
+
+
+def test_a_message_of_which_only_the_headers_were_fetched_is_not_learned_as_whole(install):
+    partial = compose(subject="Partial", text="To read the rest, download it.")
+    thunderbird, user = install({"Kept": [partial, compose()]})
+    mbox = thunderbird.profile / "Mail/Local Folders/Kept"
+    mbox.write_bytes(mbox.read_bytes().replace(b"X-Mozilla-Status: 0000", b"X-Mozilla-Status: 0400", 1))
+    with thunderbird:
+        user.wait_to_see("Known by their addresses only so far: 1.")
+        user.wait_until_learned({"Kept": 1})
+        thunderbird.chrome("[...folderAt(...args).messages][0].andFlags(~0x400);", "account1", "Kept")
+        user.ask("retrain")
+        user.wait_until_learned({"Kept": 2})
+
+
+def test_text_behind_a_large_photo_is_learned(install):
+    photo = base64.encodebytes(bytes(9_000_000)).decode()
+    parts = f"--b\nContent-Type: image/jpeg\nContent-Transfer-Encoding: base64\n\n{photo}\n--b\n\nwalrus\n--b--"
+    thunderbird, user = install({"Kept": [compose(text=parts, Content_Type="multipart/mixed; boundary=b")]})
+    with thunderbird:
+        user.wait_until_learned({"Kept": 1})
+    assert files_with("walrus", user.store())

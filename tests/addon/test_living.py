@@ -9,7 +9,7 @@ from tests.support.waiting import wait_for
 
 
 def test_after_mixed_operations_the_store_equals_a_fresh_one(tmp_path, screen, dovecot):
-    LivingMailbox(tmp_path / "home", screen, dovecot, seed=1).run(25)
+    LivingMailbox(tmp_path / "home", screen, dovecot, seed=1).run(28)
 
 
 def daily_mail(name, days):

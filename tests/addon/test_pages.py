@@ -33,7 +33,7 @@ def test_every_page_in_both_themes(install, sample, filed):
                     user.screen.type("hello:mum\n")
                     user.wait_to_see("Mother", "tbody")
                 elif page == "folders":
-                    user.click("tab", ".folder-row:nth-child(4) summary")
+                    user.click("tab", ".folder-row[data-key$='/Choir'] summary")
                     user.wait_to_see("Not for now")
                 user.screen.screenshot(f"{page}-{theme}")
                 assert thunderbird.page("tab", CLIPPED) == []

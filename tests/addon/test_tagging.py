@@ -1,7 +1,12 @@
 import re
+import time
+
+import pytest
 
 from tests.support.mail import ME, acquaintances, compose, message_id, now
-from tests.support.thunderbird import IMAP
+from tests.support.programs import as_user, mailmind
+from tests.support.thunderbird import IMAP, LOCAL, Thunderbird
+from tests.support.user import User
 from tests.support.waiting import wait_for
 
 MUM, FITZ = "Edna Holt <edna@post.example>", "Fitz <fitz@gmail.example>"
@@ -97,3 +102,81 @@ def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
         assert dovecot.count("INBOX", "SEEN") == 2
         assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
         assert thunderbird.errors() == []
+
+
+ALL_TAGS = "return MailServices.tags.getAllTags().map(({tag}) => tag);"
+
+
+def test_the_users_tags_keep_their_number_keys(install):
+    thunderbird, user = install(acquaintances(), ME)
+    with thunderbird:
+        thunderbird.chrome("""MailServices.tags.addTag("Urgent", "#ff0000", "");
+            MailServices.tags.addTag("Waiting", "#00ff00", "");""")
+        before = thunderbird.chrome(ALL_TAGS)
+        user.wait_to_see("Messages learned: 23.")
+        assert user.ask("tagFolder", folderId=f"{LOCAL}://Inbox") == 15
+        thunderbird.chrome("MailServices.tags.addTag('Zoo', '#0000ff', '');")
+        assert thunderbird.chrome(ALL_TAGS)[:8] == [*before, "Zoo"]
+        first = thunderbird.chrome("return [...folderAt(...args).messages][0].messageId;", LOCAL, "Inbox")
+        thunderbird.show("Inbox", first)
+        thunderbird.select(first)
+        user.screen.press("6")
+        wait_for(lambda: thunderbird.tags("Inbox", first) == ["Family", "Urgent"])
+
+
+@pytest.mark.parametrize("tags_first", [True, False])
+def test_two_computers_end_with_one_set_of_tags(install, dovecot, tmp_path, screen, tags_first):
+    first_letter, second_letter = compose(MUM, "One"), compose(MUM, "Two")
+    dovecot.deliver("INBOX", [first_letter])
+    dovecot.deliver("Letters", [second_letter])
+    desk, user = install({}, ME)
+    laptop = Thunderbird(tmp_path / "laptop", screen, {}, ME)
+    mailmind("install", env=as_user(laptop.home))
+
+    def tag(thunderbird, path, folder_id):
+        thunderbird.sync(IMAP, path)
+        User(thunderbird).ask("settings", tagging=True)
+        User(thunderbird).ask("confirm", address="edna@post.example", label="Family")
+        assert User(thunderbird).ask("tagFolder", folderId=f"{IMAP}://{folder_id}") == 1
+
+    for thunderbird in (desk, laptop):
+        thunderbird.add_imap(dovecot.port)
+    with desk:
+        tag(desk, "Inbox", "INBOX")
+        backup = user.ask("export")["content"]
+        wait_for(lambda: dovecot.keywords("INBOX", message_id(first_letter)))
+    with laptop:
+        steps = [
+            lambda: tag(laptop, "Letters", "Letters"),
+            lambda: User(laptop).ask("import", name="b", content=backup),
+        ]
+        for step in steps if tags_first else reversed(steps):
+            step()
+        laptop.sync(IMAP, "Inbox")
+        assert laptop.tags("Inbox", message_id(first_letter), IMAP) == ["Family"]
+        assert sum("Family" in label for label in laptop.chrome(ALL_TAGS)) == 1
+        first_keys = dovecot.keywords("INBOX", message_id(first_letter))
+        wait_for(lambda: dovecot.keywords("Letters", message_id(second_letter)) == first_keys)
+
+
+def test_mail_that_the_server_calls_forged_gets_no_tag_and_a_warning(install, dovecot):
+    def from_mum(dmarc):
+        return compose(MUM, "News", Date=now(), Authentication_Results=f"mx.home.example; dmarc={dmarc}")
+
+    dovecot.deliver("INBOX", [compose()])
+    thunderbird, user = install({"Kept": [compose()]}, ME)
+    thunderbird.add_imap(dovecot.port)
+    with thunderbird:
+        thunderbird.sync(IMAP, "Inbox")
+        user.wait_to_see("Messages learned: 2.")
+        user.ask("confirm", address="edna@post.example", label="Mother")
+        user.ask("settings", tagging=True)
+        time.sleep(1)
+        forged, genuine = from_mum("fail"), from_mum("pass")
+        dovecot.deliver("INBOX", [forged, genuine])
+        wait_for(lambda: thunderbird.tags("Inbox", message_id(genuine), IMAP) == ["Mother"])
+        user.ask("tagFolder", folderId=f"{IMAP}://INBOX")
+        assert thunderbird.tags("Inbox", message_id(forged), IMAP) == []
+        user.open_picker("Inbox", message_id(forged), IMAP)
+        user.wait_to_see("forged", "#about", "popup")
+        user.screen.screenshot("picker-forged")

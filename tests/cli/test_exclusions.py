@@ -63,7 +63,7 @@ def test_a_folder_that_has_taken_in_excluded_mail_is_asked_about(account, data_h
 
 
 def test_evaluate_leaves_it_out(account):
-    assert mailmind_json("evaluate", account)[0]["messages"] == 60
+    assert "has 60 filed messages" in mailmind("evaluate", account, status=1).stderr
 
 
 def test_words_train_leaves_it_out(account, tmp_path, data_home):

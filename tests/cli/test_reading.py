@@ -27,7 +27,8 @@ BODIES = {
     "HTML before a list's footer": nested("mixed", HTML, "\nTo leave the list, write to us."),
     "an invitation": f"Content-Type: text/calendar; method=REQUEST\n\n{INVITATION}",
     "a mention of PGP": f"\n{SHOWN}. Mail that begins with -----BEGIN PGP MESSAGE----- is private.",
-    "a semicolon after the encoding": "Content-Transfer-Encoding: base64;\n\n" + base64.b64encode(SHOWN.encode()).decode(),
+    "a semicolon after the encoding": "Content-Transfer-Encoding: base64;\n\n"
+    + base64.b64encode(SHOWN.encode()).decode(),
     "a photo first": nested("mixed", PHOTO, PLAIN),
     "a style sheet first": f"Content-Type: text/html\n\n<style>{'p { margin: 0 } ' * 40_000}</style>{SHOWN}",
     "an inline picture first": f'Content-Type: text/html\n\n<img src="data:image/png;base64,{"A" * 600_000}">{SHOWN}',

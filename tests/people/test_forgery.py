@@ -43,8 +43,13 @@ def test_a_date_in_the_past_makes_no_old_acquaintance(host):
 def test_a_received_line_of_his_own_makes_none_either(host):
     old_trace = f"Received: from a.example by b.example; {now(400)}\nFrom:".encode()
     pleas = [delivered(CROOK, PLEA, Date=now(days)) for days in (400, 200, 40)]
-    host.teach("Inbox", [b"Received: by mx.home.example; %s\n%s" % (now().encode(), raw.replace(b"From:", old_trace, 1))
-                         for raw in pleas])
+    host.teach(
+        "Inbox",
+        [
+            b"Received: by mx.home.example; %s\n%s" % (now().encode(), raw.replace(b"From:", old_trace, 1))
+            for raw in pleas
+        ],
+    )
     assert tag_of(host, delivered(CROOK, PLEA)) is None
 
 
@@ -68,7 +73,9 @@ def test_a_pass_that_the_forger_has_written_counts_for_nothing(host):
     own_pass = b"Authentication-Results: mx.home.example; dmarc=pass\nContent-Type:"
     forged = delivered(MUM, dmarc="fail")
     assert tag_of(host, forged.replace(b"Content-Type:", own_pass, 1)) is None
-    assert tag_of(host, forged.replace(b"\n\n", b"\nAuthentication-Results: mx.home.example; dmarc=pass\n\n", 1)) is None
+    assert (
+        tag_of(host, forged.replace(b"\n\n", b"\nAuthentication-Results: mx.home.example; dmarc=pass\n\n", 1)) is None
+    )
 
 
 def test_a_failure_on_an_earlier_hop_is_set_aside_if_the_users_server_has_found_none(host):

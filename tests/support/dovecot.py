@@ -25,10 +25,20 @@ default_login_user = {user.pw_name}
 default_internal_user = {user.pw_name}
 default_internal_group = {group}
 mail_max_userip_connections = 50
-mail_location = maildir:{directory}/mail:LAYOUT=fs
+mail_location = maildir:{directory}/mail{layout}
+mail_plugins = acl
+protocol imap {{
+  mail_plugins = acl imap_acl
+}}
+plugin {{
+  acl = vfile
+}}
 namespace inbox {{
   inbox = yes
   mailbox Everything {{
+    special_use = \\All
+  }}
+  mailbox Virtual{separator}All {{
     special_use = \\All
   }}
   mailbox Verschickt {{
@@ -59,6 +69,10 @@ service imap-login {{
 
 
 class Dovecot:
+    def __init__(self, separator="/"):
+        """With `.`, it keeps Maildir++, as it does by default."""
+        self._names = {"separator": separator, "layout": ":LAYOUT=fs" * (separator == "/")}
+
     def __enter__(self):
         # Dovecot will not touch mail as root, and `nobody` cannot enter pytest's directories.
         user = pwd.getpwnam("nobody") if os.getuid() == 0 else pwd.getpwuid(os.getuid())
@@ -68,7 +82,8 @@ class Dovecot:
         shutil.chown(self._directory / "mail", user.pw_uid, user.pw_gid)
         file = self._directory / "dovecot.conf"
         group = grp.getgrgid(user.pw_gid).gr_name
-        file.write_text(_CONFIGURATION.format(directory=self._directory, user=user, group=group, port=self.port))
+        places = {"directory": self._directory, "user": user, "group": group, "port": self.port}
+        file.write_text(_CONFIGURATION.format(**places, **self._names))
         self._process = subprocess.Popen(["/usr/sbin/dovecot", "-F", "-c", file])
         wait_for(lambda: is_listening(self.port))
         self.client = imaplib.IMAP4("127.0.0.1", self.port, timeout=30)
@@ -87,6 +102,20 @@ class Dovecot:
         self.client.subscribe(folder)
         for raw in messages:
             self.client.append(folder, flags, None, raw)
+
+    def folders(self):
+        return {line.decode().split(" ", 1)[1].rpartition('" ')[2].strip('"') for line in self.client.list()[1]}
+
+    def rename(self, old, new):
+        """As another client would, with its subfolders."""
+        self.client.select("INBOX", readonly=True)
+        before = self.folders()
+        assert self.client.rename(f'"{old}"', f'"{new}"')[0] == "OK"
+        after = self.folders()
+        for name in after - before:
+            self.client.subscribe(f'"{name}"')
+        for name in before - after:
+            self.client.unsubscribe(f'"{name}"')
 
     def count(self, folder, criterion="UNDELETED"):
         self.client.select(folder, readonly=True)

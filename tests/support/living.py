@@ -1,7 +1,6 @@
 """A mailbox that Thunderbird, a second IMAP client and bad luck all work on at once."""
 
 import random
-import shutil
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -12,6 +11,7 @@ from tests.support.mail import ME, compose, message_id
 from tests.support.programs import as_user, mailmind
 from tests.support.stores import contents
 from tests.support.thunderbird import IMAP, LOCAL, Thunderbird
+from tests.support.traffic import spy_on
 from tests.support.user import User
 from tests.support.waiting import wait_for
 
@@ -23,8 +23,10 @@ _TRANSFER = """const [account, path, id, toAccount, toPath, isMove] = args, sour
          onStopCopy: status => status ? reject(status) : resolve()}, win.msgWindow, true));"""
 _DESTROY = """const folder = folderAt(args[0], args[1]);
     folder.deleteMessages([[...folder.messages].find(m => m.messageId == args[2])], null, true, false, null, false);"""
+_ADD = """folderAt(args[0], args[1]).QueryInterface(Ci.nsIMsgLocalMailFolder).addMessage(args[2]);"""
 _WEIGHTS = {"move": 5, "copy": 2, "trash": 2, "destroy": 2, "undo": 2, "rename": 1.5, "restart": 0.6, "kill": 1.5}
-_WEIGHTS |= {"move_elsewhere": 3, "destroy_elsewhere": 1.5, "deliver": 2}
+_WEIGHTS |= {"move_elsewhere": 3, "destroy_elsewhere": 1.5, "deliver": 2, "rename_elsewhere": 1.2}
+_WEIGHTS |= {"exclude": 0.8, "include": 0.5, "deliver_secret": 1.5, "open_all": 0.6, "reinstall": 0.1}
 
 
 class LivingMailbox:
@@ -35,6 +37,11 @@ class LivingMailbox:
             (LOCAL, "Old"),
         ]
         self.expected = Counter()
+        self.excluded = set()
+        """Positions in `places`."""
+        self.questions = 0
+        self.secrets = {}
+        """The place of each message that has only ever been in an excluded folder, by its Message-ID."""
         mail = {place: [self._new() for _ in range(8)] for place in self.places}
         for (account, path), raws in mail.items():
             if account == IMAP:
@@ -43,7 +50,7 @@ class LivingMailbox:
         self.thunderbird = Thunderbird(home, screen, local | {"Trash": []}, ME)
         self.thunderbird.add_imap(dovecot.port)
         self.user = User(self.thunderbird)
-        mailmind("install", env=as_user(home))
+        self._install()
         self._running = ExitStack()
 
     def run(self, operations):
@@ -52,6 +59,8 @@ class LivingMailbox:
         self.choose.shuffle(kinds)
         with self._running:
             self._restart()
+            self._open_all()
+            self._exclude()
             for kind in kinds:
                 getattr(self, f"_{kind}")()
                 self.done[kind] += 1
@@ -60,13 +69,20 @@ class LivingMailbox:
             self._check_the_mail()
 
             self._running.close()
-            shutil.rmtree(self._store())
+            for file in self._store().iterdir():
+                if file.name != "settings.json":
+                    file.unlink()
             self._restart()
             afresh = self._settled_store()
         assert {
             name: (rows - afresh[name], afresh[name] - rows) for name, rows in followed.items() if rows != afresh[name]
         } == {}
         assert len(afresh["messages"]) > 10
+        self._check_unread(self.secrets)
+
+    def _install(self):
+        mailmind("install", env=as_user(self.thunderbird.home))
+        spy_on(self.thunderbird)
 
     def _new(self):
         raw = compose(f"p{self.choose.randrange(6)}@crowd.example", f"Item {self.choose.random()}")
@@ -94,7 +110,7 @@ class LivingMailbox:
         while True:
             place = self.choose.choice([place for place in self.places if account in (None, place[0])])
             self._sync(place)
-            if ids := sorted(self._ids(place)):
+            if ids := sorted(id_ for id_ in self._ids(place) if id_ not in self.secrets):
                 return place, self.choose.choice(ids)
 
     def _other(self, place, account=None):
@@ -152,10 +168,20 @@ class LivingMailbox:
     def _deliver(self):
         self.dovecot.deliver("INBOX", [self._new()])
 
+    def _new_name(self, number):
+        account, path = self.places[number]
+        self.places[number] = account, f"{path.rstrip('0123456789')}{self.done.total()}"
+        return account, path
+
+    def _rename_elsewhere(self):
+        number = self.choose.choice([n for n, (account, _) in enumerate(self.places) if n and account == IMAP])
+        _, path = self._new_name(number)
+        self.dovecot.rename(path, self.places[number][1])
+        self.thunderbird.discover([self.places[number][1]], [path])
+
     def _rename(self):
         number = self.choose.randrange(1, len(self.places))
-        account, path = self.places[number]
-        self.places[number] = account, f"{path.rstrip('0123456789')}{self.done['rename'] + 1}"
+        account, path = self._new_name(number)
         # Thunderbird would go on using a connection that has the old name open, and show the server's complaint.
         script = """const folder = folderAt(args[0], args[1]);
             await sleep(700);
@@ -163,6 +189,65 @@ class LivingMailbox:
             folder.rename(args[2], null);"""
         self.thunderbird.chrome(script, account, path, self.places[number][1])
         wait_for(lambda: self.thunderbird.chrome("return !!folderAt(...args);", *self.places[number]))
+
+    def _key(self, number):
+        return "{}://{}".format(*self.places[number])
+
+    def _set_excluded(self, number, is_excluded):
+        self.user.open_dashboard()
+        wait_for(lambda: self.user.ask("settings", excluded={self._key(number): is_excluded}))
+
+    def _exclude(self):
+        if len(self.excluded) < 2:
+            number = self.choose.choice([n for n in range(1, len(self.places)) if n not in self.excluded])
+            self._set_excluded(number, True)
+            self.excluded.add(number)
+            self._deliver_secret(number)
+
+    def _include(self):
+        if len(self.excluded) > 1:
+            number = self.choose.choice(sorted(self.excluded))
+            self._open_all()
+            its = [id_ for id_, place in self.secrets.items() if place == number]
+            self._check_unread(its)
+            self.secrets = {id_: place for id_, place in self.secrets.items() if place != number}
+            self._set_excluded(number, False)
+            self.excluded.remove(number)
+
+    def _deliver_secret(self, number=None):
+        number = number or self.choose.choice(sorted(self.excluded))
+        (account, path), raw = self.places[number], self._new()
+        self.secrets[message_id(raw)] = number
+        if account == IMAP:
+            self.dovecot.deliver(path, [raw])
+        else:
+            self.thunderbird.chrome(_ADD, account, path, raw.decode())
+
+    def _open_all(self):
+        """And answers truly where MailMind asks whether a folder is an excluded one."""
+        self._sync(*self.places)
+        self.user.open_dashboard()
+        time.sleep(1.5)
+        self._answer_questions()
+
+    def _answer_questions(self):
+        asked = {f["key"] for f in self.user.ask("folders")["folders"] if f["entry"] and f["entry"]["may_be"]}
+        for number in range(len(self.places)):
+            if self._key(number) in asked:
+                self.questions += 1
+                self._set_excluded(number, number in self.excluded)
+
+    def _check_unread(self, message_ids):
+        traffic = (self.thunderbird.home / "traffic").read_bytes()
+        assert b"crowd.example" in traffic
+        assert [id_ for id_ in message_ids if id_.encode() in traffic] == []
+
+    def _reinstall(self):
+        self.user.remove_addon()
+        self._running.close()
+        self._install()
+        self._restart()
+        self.user.turn_on()
 
     def _restart(self):
         self._running.close()
@@ -177,9 +262,10 @@ class LivingMailbox:
         """Nothing is retrained: every folder is only opened once, as Thunderbird needs."""
         self._sync(*self.places)
         self.user.open_dashboard()
-        counts = {place: len(self._ids(place)) for place in self.places}
+        counts = {place: len(self._ids(place)) for n, place in enumerate(self.places) if n not in self.excluded}
 
         def is_right():
+            self._answer_questions()
             found = {(f["account"], f["path"]): f for f in (self.user.ask("status") or {"folders": []})["folders"]}
             read = {place: f["messages"] - f["provisional"] - f["skipped"] for place, f in found.items()}
             return read == counts and not self.user.sees("tab", "#problem")

@@ -42,17 +42,18 @@ _FIND_VIEW = """
     const view = views.find(view => view.xulBrowser == tabmail.currentTabInfo.browser) ?? views.at(-1);
     const context = view?.xulBrowser?.browsingContext;
 """
+_PROFILES = "[Profile0]\nName={0}\nIsRelative=1\nPath={0}\nDefault=1\n"
 LOCAL, IMAP = "account1", "account2"
 
 
 class Thunderbird:
     """`with` starts it. Entering again is a restart on the same profile."""
 
-    def __init__(self, home, screen, mailbox, owner):
+    def __init__(self, home, screen, mailbox, owner, name="test"):
         self.home, self.screen = Path(home), screen
-        self.profile = self.home / ".thunderbird" / "test"
+        self.profile = self.home / ".thunderbird" / name
         write_profile(self.profile, mailbox, owner)
-        (self.profile.parent / "profiles.ini").write_text("[Profile0]\nName=test\nIsRelative=1\nPath=test\nDefault=1\n")
+        (self.profile.parent / "profiles.ini").write_text(_PROFILES.format(name))
         # Marionette turns this on, and real key presses then miss popups.
         add_preferences(self.profile, {"focusmanager.testmode": False, "devtools.console.stdout.content": True})
         self.environment = ENVIRONMENT | {"PATH": os.defpath, "HOME": str(home), "LANG": "C.UTF-8"}
@@ -158,6 +159,29 @@ class Thunderbird:
             });""",
             account,
             path,
+        )
+
+    def discover(self, present, absent=()):
+        """Thunderbird asks the server for its folders, as at its start, until these paths have come and gone."""
+        script = """const server = MailServices.accounts.getIncomingServer("server2");
+            server.closeCachedConnections();
+            server.performExpand(null);
+            await sleep(400);
+            return args[1].every(path => folderAt(args[0], path)) && !args[2].some(path => folderAt(args[0], path));"""
+        wait_for(lambda: self.chrome(script, IMAP, list(present), list(absent)))
+
+    def select(self, *message_ids):
+        """In the list that is shown, whether or not there is a message pane."""
+        self.chrome(
+            """tabmail.switchToTab(0);
+            const {gDBView, threadTree} = tabmail.currentAbout3Pane;
+            const find = () => [...Array(gDBView.rowCount).keys()]
+                .filter(row => args.includes(gDBView.getMsgHdrAt(row).messageId));
+            while (find().length < args.length) await sleep(50);
+            threadTree.selectedIndices = find();
+            threadTree.table.body.focus();
+            await sleep(300);""",
+            *message_ids,
         )
 
     def subjects(self, path, account=LOCAL):

@@ -8,7 +8,8 @@ from tests.support.programs import PROGRAMS
 def spy_on(thunderbird):
     """Returns a function that gives the requests so far."""
     traffic = thunderbird.home / "traffic"
-    thunderbird.replace_host(f'tee -a "{traffic}" | "{PROGRAMS}/mailmind-host"')
+    # Not a pipeline, whose shell would keep the port open after the host has been killed.
+    thunderbird.replace_host(f"""exec bash -c 'exec "$1" < <(tee -a "$0")' "{traffic}" "{PROGRAMS}/mailmind-host" """)
 
     def requests():
         data, found = traffic.read_bytes(), []

@@ -1,9 +1,10 @@
 """Someone who types a folder's name straight after the shortcut, when its letters are still Thunderbird's commands."""
 
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
-from tests.support.mail import ME, compose, message_id
+from tests.support.mail import compose, message_id
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
@@ -55,6 +56,12 @@ class Typist:
         self.user, self.thunderbird, self.account = user, user.thunderbird, account
         self._unused = list(map(message_id, inbox))[3:-3]
 
+    def give_family_a_number_key(self):
+        """As someone who has sorted MailMind's tag to the sixth place. A tag that the user sets confirms its sender."""
+        self.user.ask("confirm", address="ann@north.example", label="Family")
+        self.user.ask("tagFolder", folderId=f"{LOCAL}://Clients/Anna")
+        self.user.ask("confirm", address="ann@north.example", label=None)
+
     def states(self):
         return self.thunderbird.chrome(_STATES, self.account)
 
@@ -66,16 +73,14 @@ class Typist:
         self.user.screen.press_and_type("alt+shift+s", pause_ms, text, ms_between_letters)
         return meant
 
-    def trial(self, text, pause_ms, ms_between_letters=12, seconds=4):
+    def trial(self, text, pause_ms, ms_between_letters=12, seconds=10):
         """The picker is left by Escape, so nothing at all may have changed."""
         before = self.states()
         meant = self.start(text, pause_ms, ms_between_letters)
         wait_for(lambda: self.thunderbird.has_page("popup"))
         time.sleep(0.7)
-        try:
+        with suppress(TimeoutError):
             wait_for(lambda: self.states() == before and self.thunderbird.chrome(_SELECTED) == [meant], seconds)
-        except TimeoutError:
-            pass
         after, typed = self.states(), self.thunderbird.chrome("return win.typed;")
         is_still_selected = self.thunderbird.chrome(_SELECTED) == [meant]
         self.user.close_picker()

@@ -34,6 +34,14 @@ class User:
             return addon?.isActive;"""
         wait_for(lambda: self.thunderbird.chrome(script, addon_id()))
 
+    def remove_addon(self):
+        """What Remove in Add-ons and Themes does. Thunderbird forgets all that the add-on has stored."""
+        script = """const {AddonManager} = ChromeUtils.importESModule("resource://gre/modules/AddonManager.sys.mjs");
+            await (await AddonManager.getAddonByID(args[0])).uninstall();
+            await sleep(1000);"""
+        self.thunderbird.chrome(script, addon_id())
+        add_preferences(self.thunderbird.profile, {"extensions.autoDisableScopes": 3})
+
     def ask(self, command, **details):
         """What the dashboard gets from the background page."""
         script = "return messenger.runtime.sendMessage(window.JSON.parse(JSON.stringify(args[0])));"
@@ -85,6 +93,9 @@ class User:
             ["path", "account", "confidence", "reason"]
                 .map(name => [name, row.querySelector("." + name).textContent])));"""
         return self.thunderbird.page("popup", script)
+
+    def preselected(self):
+        return self.sees("popup", "[aria-selected=true] .path")
 
     def button_label(self):
         return self.thunderbird.chrome("""return tabmail.currentAboutMessage.document

@@ -54,6 +54,8 @@ export const commands = Object.freeze({
 
   selection: () => picker.claim(),
   hasKeyboard: () => picker.noteKeyboard(),
+  reopen: () => picker.reopen(),
+  closed: () => picker.slips?.noteClosed(),
   hasSlips: () => picker.hasSlips(),
   explain: () => picker.explain(),
   defaultInbox,

@@ -5,7 +5,16 @@ import { text } from "../../common/text.js";
 import { host } from "../host/port.js";
 import { mailbox } from "../sync/mailbox.js";
 import { everyMessage, firstPage, listMessages } from "../thunderbird/lists.js";
-import { activeTab, firstMailTab, openPopup, openWindow, select, selectedIn, showTab } from "../thunderbird/windows.js";
+import {
+  activeTab,
+  firstMailTab,
+  openPopup,
+  openWindow,
+  popupClosed,
+  select,
+  selectedIn,
+  showTab,
+} from "../thunderbird/windows.js";
 import { sleep } from "../time.js";
 import { Slips } from "./slips.js";
 import { suggest } from "./suggesting.js";
@@ -35,6 +44,12 @@ class Opening {
     // The picker shows a failure, if it opens.
     this.ranking.catch(() => {});
   }
+
+  beginAgain() {
+    this.time = Date.now();
+    this.isClaimed = false;
+    this.hasKeyboard = Promise.withResolvers();
+  }
 }
 
 class Picker {
@@ -63,13 +78,38 @@ class Picker {
    * @param {unknown} [failure]
    */
   async open(tab, clicked, failure) {
-    // Until the picker has the keyboard, letters are Thunderbird's commands. So nothing is asked first, and the
+    // Until the picker has the keyboard, letters are Thunderbird's commands. So no answer is waited for, and the
     // toolbar's button is tried first, which is there whatever is selected.
+    const selected = clicked ? everyMessage(clicked) : selectedIn(tab);
     const onToolbar = openPopup("toolbar", tab);
-    const slips = clicked ? null : new Slips(tab, this.#lastSelected.get(tab.id), onToolbar);
-    const opening = new Opening(slips?.meant ?? everyMessage(clicked ?? { id: null, messages: [] }), slips, failure);
+    const slips = clicked ? null : new Slips(tab, selected, this.#lastSelected.get(tab.id), onToolbar);
+    const opening = new Opening(slips?.meant ?? selected, slips, failure);
     this.slips?.end();
     this.#opening = opening;
+    await this.#show(opening, tab, onToolbar);
+  }
+
+  /** For a picker that has lost the keyboard to a stray key. It must close if this gives true. */
+  reopen() {
+    const opening = this.#opening;
+    if (!opening?.slips?.hasAny) {
+      return false;
+    }
+    const { tab } = opening.slips;
+    opening.slips.noteKeyboardLost();
+    opening.beginAgain();
+    popupClosed().then(() => this.#show(opening, tab, openPopup("toolbar", tab)));
+    return true;
+  }
+
+  /**
+   * On the toolbar's button, or else on the header's, or else in a window.
+   *
+   * @param {Opening} opening
+   * @param {Tab} tab
+   * @param {Promise<boolean>} onToolbar
+   */
+  async #show(opening, tab, onToolbar) {
     const isOpen = (await onToolbar) || ((await opening.headers).length === 1 && (await openPopup("header", tab)));
     if (!isOpen || !(await Promise.race([opening.hasKeyboard.promise, sleep(KEYBOARD_MS)]))) {
       if (this.#opening === opening) {
@@ -77,8 +117,9 @@ class Picker {
         await openWindow("/picker/picker.html");
       }
     }
-    await Promise.race([opening.hasKeyboard.promise, sleep(CLAIM_MS)]);
-    slips?.noteKeyboard();
+    if (!(await Promise.race([opening.hasKeyboard.promise, sleep(CLAIM_MS)]))) {
+      opening.slips?.noteKeyboard();
+    }
   }
 
   /** What was selected when the picker was asked for, however the selection has changed since. */

@@ -1,24 +1,21 @@
-// Undoes what keys have done that were typed for the picker before it had the keyboard.
+// Notices what keys have done that were typed for the picker before it had the keyboard.
 //
 // To Thunderbird a letter is a command: A archives, J junks, N goes to the next message and a digit tags. An add-on
 // cannot hold keys back, so it watches what happens to the selected mail in those moments.
 
 import { keyOf } from "../../common/keys.js";
-import { findMessages } from "../thunderbird/lists.js";
-import { changeMessage, currentHeader, moveMessages } from "../thunderbird/messages.js";
+import { mailbox } from "../sync/mailbox.js";
+import { currentHeader } from "../thunderbird/messages.js";
 import { select, selectedIn } from "../thunderbird/windows.js";
-import { inTurn, sleep } from "../time.js";
+import { inTurn } from "../time.js";
+import { findSoon, putRight } from "./repairs.js";
 
 // A key's effects may be reported this long after it. Archiving may first have to create the year's folder.
-const [CHANGES_MS, MOVES_MS] = [500, 5000];
-const [FIND_TRIES, FIND_PAUSE_MS] = [40, 50];
+const [SELECTION_MS, CHANGES_MS, MOVES_MS] = [50, 500, 5000];
+// A folder that has no role yet is the new year's archive.
+const REACHED_BY_KEYS = Object.freeze(["archive", "junk", "trash"]);
 
-/**
- * @typedef {object} Touched A message that a key may have reached.
- * @property {string} home The id of its folder.
- * @property {string} place Where it is now.
- * @property {MessageProperties} before Of those that have changed.
- */
+/** @typedef {import("./repairs.js").Touched} Touched */
 
 export class Slips {
   /** Something has got through, so the text in the picker may lack its first letters. */
@@ -27,24 +24,25 @@ export class Slips {
   first = Promise.withResolvers();
   /** @type {Promise<MessageHeader[]>} What was selected when the picker was asked for. */
   meant;
-  #tab;
   /** @type {Map<string, Touched>} By key. */
   #touched = new Map();
   #keyboardSince = Infinity;
+  #closedAt = Infinity;
   #hasSelectionChanged = false;
   #hasEnded = false;
   #mayDeselect;
 
   /**
    * @param {Tab} tab
+   * @param {Promise<MessageHeader[]>} selected As it was asked for straight after the shortcut.
    * @param {MessageHeader[] | undefined} lastSelected As Thunderbird last reported it, before the shortcut.
    * @param {Promise<boolean>} mayDeselect Not if the picker hangs from the message's header, which would go.
    */
-  constructor(tab, lastSelected, mayDeselect) {
-    this.#tab = tab;
+  constructor(tab, selected, lastSelected, mayDeselect) {
+    this.tab = tab;
     this.#mayDeselect = mayDeselect;
     lastSelected?.forEach((header) => this.#watch(header));
-    this.meant = this.#findMeant(lastSelected);
+    this.meant = selected.then((now) => this.#findMeant(now, lastSelected ?? []));
   }
 
   noteKeyboard() {
@@ -52,6 +50,16 @@ export class Slips {
     if (this.hasAny) {
       this.#repair();
     }
+  }
+
+  noteKeyboardLost() {
+    this.#keyboardSince = Infinity;
+    this.#noteSlip();
+  }
+
+  /** A key that comes after Escape is meant for Thunderbird. */
+  noteClosed() {
+    this.#closedAt = this.#keyboardSince < Infinity ? Date.now() : Infinity;
   }
 
   /** From now on, what happens to the mail is the user's doing. */
@@ -64,7 +72,7 @@ export class Slips {
    * @param {MessageHeader[]} headers
    */
   async noteSelected(tab, headers) {
-    if (tab.id === this.#tab.id && headers.length && this.#isWithin(0)) {
+    if (tab.id === this.tab.id && headers.length && this.#isWithin(this.hasAny ? CHANGES_MS : SELECTION_MS)) {
       this.#hasSelectionChanged = true;
       headers.forEach((header) => this.#watch(header));
       // After an arrow key, the selection that was meant is itself reported late.
@@ -80,9 +88,9 @@ export class Slips {
    * @returns {boolean} Whether a stray key, or the repair of one, has made the change.
    */
   noteChanged(header, { tags, junk, flagged, read }) {
-    const isInFolder = [...this.#touched.values()].some(({ home }) => home === header.folder?.id);
     // R and K mark a whole thread as read.
-    const touched = this.#touched.get(keyOf(header)) ?? (read === false && isInFolder ? this.#watch(header) : null);
+    const isByKey = read === false || (this.hasAny && junk === false);
+    const touched = this.#touched.get(keyOf(header)) ?? (isByKey && this.#isInFolder(header) && this.#watch(header));
     if (!touched || !this.#isWithin(CHANGES_MS)) {
       return false;
     }
@@ -101,13 +109,15 @@ export class Slips {
    */
   noteMoved(before, after) {
     const place = after[0].folder?.id ?? "";
+    const isByKey = this.hasAny && REACHED_BY_KEYS.includes(mailbox.state(place).entry?.role ?? "archive");
     for (const header of this.#isWithin(MOVES_MS) && !this.#hasEnded ? before : []) {
-      const touched = this.#touched.get(keyOf(header));
-      if (touched && touched.place === header.folder?.id) {
-        touched.place = place;
-        if (place !== touched.home) {
-          this.#noteSlip();
-        }
+      // Keys in quick succession reach messages whose selection is never reported.
+      const touched = this.#touched.get(keyOf(header)) ?? (isByKey && this.#isInFolder(header) && this.#watch(header));
+      const from = header.folder?.id ?? "";
+      if (touched && place !== touched.home && (from === touched.home || touched.strayIn.delete(from))) {
+        touched.strayIn.add(place);
+        touched.movedAt = Date.now();
+        this.#noteSlip();
       }
     }
   }
@@ -120,27 +130,33 @@ export class Slips {
 
   /** @param {number} milliseconds */
   #isWithin(milliseconds) {
-    return Date.now() <= this.#keyboardSince + milliseconds;
+    return Date.now() <= Math.min(this.#keyboardSince + milliseconds, this.#closedAt + (this.hasAny ? CHANGES_MS : 0));
+  }
+
+  /** @param {MessageHeader} header */
+  #isInFolder(header) {
+    return [...this.#touched.values()].some(({ home }) => home === header.folder?.id);
   }
 
   /** @param {MessageHeader} header */
   #watch(header) {
     const home = header.folder?.id ?? "";
-    const touched = this.#touched.get(keyOf(header)) ?? { home, place: home, before: {} };
+    const touched = this.#touched.get(keyOf(header)) ?? { home, strayIn: new Set(), movedAt: 0, before: {} };
     this.#touched.set(keyOf(header), touched);
     return touched;
   }
 
-  /** @param {MessageHeader[] | undefined} lastSelected */
-  async #findMeant(lastSelected) {
-    const selected = await selectedIn(this.#tab);
+  /**
+   * @param {MessageHeader[]} selected
+   * @param {MessageHeader[]} lastSelected
+   */
+  #findMeant(selected, lastSelected) {
+    const earlier = new Set(lastSelected.map(keyOf));
     selected.forEach((header) => this.#watch(header));
-    if (!lastSelected?.length || areSame(selected, lastSelected)) {
-      return selected;
-    }
-    // Either a key has already moved the selection, which is reported at once, or an arrow key came just before.
-    await selectedIn(this.#tab);
-    return this.#hasSelectionChanged || this.hasAny ? lastSelected : selected;
+    // A letter moves the selection away, and that is reported at once. The user's own Ctrl+A or Shift+arrow keeps
+    // some of it, and a plain arrow is reported late.
+    const hasMovedAway = earlier.size > 0 && !selected.some((header) => earlier.has(keyOf(header)));
+    return hasMovedAway && (this.#hasSelectionChanged || this.hasAny) ? lastSelected : selected;
   }
 
   #noteSlip() {
@@ -148,9 +164,9 @@ export class Slips {
     this.first.resolve(true);
     if (this.#keyboardSince < Infinity) {
       this.#repair();
-    } else if (this.#tab.type === "mail") {
+    } else if (this.tab.type === "mail") {
       // More keys are on their way. With nothing selected they do nothing, and K in particular could not be undone.
-      this.#mayDeselect.then((may) => (may ? select(this.#tab.id, []) : undefined)).catch(() => {});
+      this.#mayDeselect.then((may) => (may ? select(this.tab.id, []) : undefined)).catch(() => {});
     }
   }
 
@@ -159,12 +175,18 @@ export class Slips {
       const meant = await this.meant;
       for (const [key, touched] of this.#touched) {
         const isShown = meant.some((header) => keyOf(header) === key);
-        await putRight(key, touched, isShown).catch(() => {});
+        await putRight(key, touched, isShown, this.tab).catch(() => {});
+      }
+      if (this.#keyboardSince === Infinity || [...this.#touched.values()].some(({ strayIn }) => strayIn.size)) {
+        // Another key has got through meanwhile, and its repair follows.
+        return;
       }
       const now = await this.#findAtHome(meant);
-      if (this.#tab.type === "mail" && !this.#hasEnded && !areSame(now, await selectedIn(this.#tab))) {
+      const selected = await selectedIn(this.tab);
+      const hasMovedOn = this.#hasEnded || (this.#closedAt < Infinity && selected.length > 0);
+      if (this.tab.type === "mail" && !hasMovedOn && !areSame(now, selected)) {
         const ids = now.map(({ id }) => id);
-        await select(this.#tab.id, ids).catch(() => {});
+        await select(this.tab.id, ids).catch(() => {});
       }
     });
   }
@@ -177,48 +199,6 @@ export class Slips {
       found.push(...(isUnmoved ? its : await findSoon(folderId, its.map(keyOf))));
     }
     return found;
-  }
-}
-
-/**
- * @param {string} key
- * @param {Touched} touched
- * @param {boolean} isShown
- */
-async function putRight(key, touched, isShown) {
-  const { home, place } = touched;
-  const { read, ...others } = touched.before;
-  const wanted = read === undefined || (isShown && !read) ? others : { ...others, read };
-  if (place === home && !Object.keys(wanted).length) {
-    return;
-  }
-  let [header] = await findSoon(place, [key]);
-  if (place !== home) {
-    await moveMessages([header.id], home, { isUserAction: false });
-    touched.place = home;
-    [header] = await findSoon(home, [key]);
-  }
-  const differs = (/** @type {[string, unknown]} */ [name, value]) =>
-    String(header[/** @type {keyof MessageProperties} */ (name)]) !== String(value);
-  const changes = Object.entries(wanted).filter(differs);
-  if (changes.length) {
-    await changeMessage(header.id, Object.fromEntries(changes));
-  }
-}
-
-/**
- * On IMAP, a message is listed a moment after its move.
- *
- * @param {string} folderId
- * @param {string[]} keys
- */
-async function findSoon(folderId, keys) {
-  for (let tries = 1; ; tries++) {
-    const found = await findMessages(folderId, keys);
-    if (found.length === keys.length || tries === FIND_TRIES) {
-      return found;
-    }
-    await sleep(FIND_PAUSE_MS);
   }
 }
 

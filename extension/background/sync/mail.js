@@ -10,7 +10,7 @@ const RECENT = 10;
 const WORTH_TRIMMING = 100_000;
 // The host reads an attachment's headers alone, and the text may come after it.
 const ATTACHMENT =
-  /^(Content-Type:[ \t]*(?:image|audio|video|application)\/.*\r?\n(?:.+\r?\n){0,30}\r?\n)[A-Za-z0-9+/=\r\n]{1000,}$/gim;
+  /^(Content-Type:[ \t]*(?:image|audio|video|application)\/.*\r?\n(?:.+\r?\n){0,30}\r?\n)[A-Za-z0-9+/=\r\n]{1000}[A-Za-z0-9+/=\r\n]*$/gim;
 
 /**
  * A message made of what Thunderbird's list knows, for mail that has not been read or cannot be.

@@ -19,8 +19,8 @@ const [PARALLEL_LOCAL_READS, PARALLEL_REMOTE_READS] = [16, 4];
 // The host now and then stops to merge its index, which must not hold up the reading.
 const BATCHES_AHEAD = 8;
 const READ_SECONDS = 30;
-// Thunderbird gives up a silent connection after 100 seconds.
-const LONGEST_STALL_MS = 150_000;
+// Thunderbird gives up a silent connection after 100 seconds, and tries once more.
+const LONGEST_STALL_MS = 240_000;
 const REST_MS = 50;
 // A message that was just moved on IMAP cannot be read until the server has numbered it.
 const RETRY_MS = Object.freeze([2000, 15_000]);
@@ -34,6 +34,8 @@ class Reader {
   #failures = new Map();
   /** @type {Map<FolderState, Promise<unknown>>} A folder's messages come one by one, so one that hangs holds all up. */
   #stalls = new Map();
+  /** @type {Map<FolderState, PromiseWithResolvers<void>>} Each resolves when the next read in its folder is refused. */
+  #refusals = new Map();
 
   /**
    * @param {FolderState} folder
@@ -153,7 +155,8 @@ class Reader {
     }
 
     countDownload(message);
-    const [began, reading, timedOut] = [Date.now(), readRaw(message), new Error()];
+    const [reading, timedOut] = [readRaw(message), new Error()];
+    const givenUp = this.#nextRefusal(folder, reading);
     const raw = await withTimeout(reading, READ_SECONDS, () => timedOut).catch((error) =>
       error === timedOut ? null : "",
     );
@@ -162,32 +165,47 @@ class Reader {
       return outcome.read.push([message, raw]);
     }
     abandonReading(key);
-    const isRefusedAtOnce = Date.now() - began < 1000;
+    const hangs = raw === null;
     if (!navigator.onLine) {
       this.queue.finish(message);
     } else if (this.#stalls.has(folder)) {
       // It only stood behind the one that hangs.
       this.#tryAgain(message, this.#stalls.get(folder));
-    } else if (isRefusedAtOnce && message.tries < RETRY_MS.length) {
+    } else if (!hangs && message.tries < RETRY_MS.length) {
       countDownload({ ...message, size: -message.size });
       this.#tryAgain(message, sleep(RETRY_MS[message.tries++]));
     } else {
       this.#failures.set(folder.account, (this.#failures.get(folder.account) ?? 0) + 1);
       outcome.failed.push(key);
       this.queue.finish(message);
-      if (folder.isRemote && !isRefusedAtOnce) {
-        this.#stallUntil(folder, reading);
+      if (folder.isRemote && hangs) {
+        this.#stallUntil(folder, Promise.race([givenUp, reading]));
       }
     }
   }
 
   /**
+   * When Thunderbird gives up a message that hangs, it never answers for that one, and refuses those behind it.
+   *
    * @param {FolderState} folder
    * @param {Promise<unknown>} reading
    */
-  #stallUntil(folder, reading) {
-    // When Thunderbird drops the connection, it fails the reads that were waiting for it too.
-    const ended = reading.catch(() => {}).then(() => sleep(RETRY_MS[0]));
+  #nextRefusal(folder, reading) {
+    const refusal = this.#refusals.get(folder) ?? Promise.withResolvers();
+    this.#refusals.set(folder, refusal);
+    reading.catch(() => {
+      this.#refusals.get(folder)?.resolve();
+      this.#refusals.delete(folder);
+    });
+    return refusal.promise;
+  }
+
+  /**
+   * @param {FolderState} folder
+   * @param {Promise<unknown>} cleared
+   */
+  #stallUntil(folder, cleared) {
+    const ended = cleared.catch(() => {}).then(() => sleep(RETRY_MS[0]));
     this.#stalls.set(
       folder,
       Promise.race([ended, sleep(LONGEST_STALL_MS)]).then(() => this.#stalls.delete(folder)),

@@ -1,8 +1,10 @@
 // Thunderbird's windows: what is selected, and the add-on's buttons, menus, shortcuts and pages.
 
+import { sleep } from "../time.js";
 import { everyMessage } from "./lists.js";
 
 const PICKER_WINDOW = { width: 500, height: 420 };
+const [CLOSING_TRIES, CLOSING_PAUSE_MS] = [200, 5];
 
 /** @param {Tab} tab Shortcuts also fire while composing, in the address book and in the calendar. */
 export function showsMail({ type }) {
@@ -31,6 +33,20 @@ export function selectedIn(tab) {
  */
 export function select(tabId, messageIds) {
   return messenger.mailTabs.setSelectedMessages(tabId, messageIds);
+}
+
+/**
+ * Showing a folder is the only way to have Thunderbird sync it.
+ *
+ * @param {Tab} tab
+ * @param {string} folderId
+ * @param {number} milliseconds
+ */
+export async function visitFolder(tab, folderId, milliseconds) {
+  const { displayedFolder } = await messenger.mailTabs.get(tab.id);
+  await messenger.mailTabs.update(tab.id, { displayedFolderId: folderId });
+  await messenger.mailTabs.update(tab.id, { displayedFolderId: displayedFolder?.id ?? folderId });
+  await sleep(milliseconds);
 }
 
 export async function firstMailTab() {
@@ -79,6 +95,12 @@ export function onShortcut(listener) {
  */
 export function openPopup(button, { windowId }) {
   return (button === "toolbar" ? messenger.action : messenger.messageDisplayAction).openPopup({ windowId });
+}
+
+export async function popupClosed() {
+  for (let tries = 0; tries < CLOSING_TRIES && messenger.extension.getViews({ type: "popup" }).length; tries++) {
+    await sleep(CLOSING_PAUSE_MS);
+  }
 }
 
 /** @param {string} url */

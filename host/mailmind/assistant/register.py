@@ -117,8 +117,7 @@ class Register:
             return {folder: role for folder, role in self.roles().items() if role in READ and folder.key not in held}
 
     def roles(self) -> dict[Folder, Role]:
-        folders, settings = list(self._folders.values()), self._settings.value
-        return find_roles(folders, {folder.key: role for folder in folders if (role := settings.role_of(folder))})
+        return find_roles(list(self._folders.values()), self._settings.value.role_of)
 
     def questions(self) -> dict[str, str]:
         """By the key of each folder that is held back, that of the excluded folder which it may be."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from mailmind.folders.folder import Folder
@@ -29,10 +29,11 @@ _DATE_BUCKET = re.compile(r"(19|20)\d\d(-\d\d)?")
 
 _Place = tuple[str, ...]
 """The account, and the name of each folder on the way down."""
+_Chosen = Callable[[Folder], Role | None]
 
 
-def find_roles(folders: Sequence[Folder], chosen: Mapping[str, Role] = {}) -> dict[Folder, Role]:
-    """`chosen` has the roles that the user has set, by key. What lies below such a folder follows it."""
+def find_roles(folders: Sequence[Folder], chosen: _Chosen = lambda _: None) -> dict[Folder, Role]:
+    """`chosen` gives the role that the user has set. What lies below such a folder follows it."""
     tree = _Tree(folders, chosen)
     return {folder: "view" if folder.virtual else tree.role(_place(folder), folder) for folder in folders}
 
@@ -50,8 +51,14 @@ def _place(folder: Folder) -> _Place:
     return (folder.account, *(first.split(".") if is_dotted else [first]), *others)
 
 
+def _unlisted_parent(place: _Place) -> Folder:
+    """On disk, a directory may hold folders without being one."""
+    account, *steps = place
+    return Folder("/".join(filter(None, place)), "/".join(steps), account)
+
+
 class _Tree:
-    def __init__(self, folders: Sequence[Folder], chosen: Mapping[str, Role]) -> None:
+    def __init__(self, folders: Sequence[Folder], chosen: _Chosen) -> None:
         self._chosen = chosen
         self._folders = {_place(folder): folder for folder in folders}
         self._roles: dict[_Place, Role] = {}
@@ -64,8 +71,9 @@ class _Tree:
 
     def role(self, place: _Place, folder: Folder | None) -> Role:
         above = [self._role_above(place[:depth]) for depth in range(2, len(place))]
-        if folder and folder.key in self._chosen and can_be_changed(folder):
-            return self._chosen[folder.key]
+        described = folder or _unlisted_parent(place)
+        if can_be_changed(described) and (chosen := self._chosen(described)):
+            return chosen
         if "trash" in above or "junk" in above:
             return "trash" if "trash" in above else "junk"
         if special := self._flagged(place, folder) or self._named(place, above):
