@@ -2,7 +2,8 @@
 
 usage: python -m benchmarks.reading DIRECTORY...
 
-A published result is `NAME.json` beside `NAME.eml`, in the form of the fixtures of stalwartlabs/mail-parser.
+Only plain text is compared. A published result is `NAME.json` beside `NAME.eml`, in the form of the fixtures of
+stalwartlabs/mail-parser.
 """
 
 import email
@@ -22,14 +23,16 @@ def published(file):
         header["name"]: header["value"] for header in result["parts"][0]["headers"] if isinstance(header["name"], str)
     }
     sender = headers["from"]["Address"]["List"][0]["address"] if "from" in headers else ""
-    texts = (result["parts"][number]["body"].get("Text", "") for number in result["text_body"])
+    # These are the parts that are shown where HTML is preferred.
+    texts = (result["parts"][number]["body"].get("Text", "") for number in result["html_body"])
     return sender or "", headers.get("subject", {}).get("Text", ""), "".join(texts)
 
 
 def by_python(raw):
     message = email.message_from_bytes(raw, policy=email.policy.default)
     sender = message["from"].addresses[0].addr_spec if message["from"] and message["from"].addresses else ""
-    body = message.get_body(("plain",))
+    # Thunderbird shows the HTML where there is a choice. Python has nothing to read that with.
+    body = None if message.get_body(("html",)) else message.get_body(("plain",))
     return (
         sender.encode(errors="surrogateescape").decode(),
         str(message["subject"] or ""),

@@ -191,7 +191,7 @@ declare const messenger: {
   };
   extension: {
     getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;
-    getViews(filter: { type: "popup" }): Window[];
+    getViews(filter: { type: "popup" | "tab" }): Window[];
   };
   runtime: {
     connect(): Port;
@@ -215,7 +215,8 @@ declare const messenger: {
     };
   };
   tabs: {
-    query(query: { active: boolean; lastFocusedWindow: boolean }): Promise<Tab[]>;
+    remove(tabIds: number[]): Promise<void>;
+    query(query: { active?: boolean; lastFocusedWindow?: boolean; spaceId?: number }): Promise<Tab[]>;
     update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
     onRemoved: Listenable<(tabId: number) => void>;
   };

@@ -10,6 +10,7 @@ import { attempt, on, startPage } from "./parts/frame.js";
 
 const PAGE = 100;
 const ROLES = /** @type {const} */ (["filing", "inbox", "sent", "archive", "drafts", "view", "junk", "trash"]);
+const NEVER_READ = ["drafts", "view", "junk", "trash"];
 
 /** @type {import("../common/folders.js").Folders} */
 let folders;
@@ -22,6 +23,8 @@ let statuses;
 /** @type {Map<string, HTMLElement>} By the folder's key. */
 let rows = new Map();
 let limit = PAGE;
+/** @type {Map<string, boolean>} By the folder's key. */
+const listedLast = new Map();
 
 /** @param {Host.Request<"settings">} changes */
 async function exchange(changes = {}) {
@@ -29,8 +32,16 @@ async function exchange(changes = {}) {
   const [all, status] = await Promise.all([loadFolders(), ask("status")]);
   folders = all;
   statuses = new Map(status.folders.map((folder) => [folder.key, folder]));
-  search = new Search(folders.all, ({ path }) => path);
+  const { own = [], others = [] } = Object.groupBy(folders.all, ({ key }) => (isListedLast(key) ? "others" : "own"));
+  search = new Search([...own, ...others], ({ path }) => path);
   show();
+}
+
+/** @param {string} key Decided once, so that a row stays in place when its role is changed. */
+function isListedLast(key) {
+  const isLast = listedLast.get(key) ?? NEVER_READ.includes(folders.byKey.get(key)?.entry?.role ?? "");
+  listedLast.set(key, isLast);
+  return isLast;
 }
 
 function show() {

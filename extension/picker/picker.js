@@ -12,7 +12,8 @@ import { text } from "../common/text.js";
 
 // A key that comes this soon after the keyboard has, may not be the first that was typed.
 const MID_WORD_MS = 200;
-const [KEYBOARD_CHECKS, CHECK_PAUSE_MS] = [25, 40];
+const PAUSE_MS = 800;
+const [KEYBOARD_CHECKS, CHECK_PAUSE_MS] = [12, 40];
 
 const field = input("#search");
 const folders = loadFolders();
@@ -25,7 +26,7 @@ let ranking;
 let known = [];
 /** Keys have reached Thunderbird instead. Until the text is begun again, it may lack its first letters. */
 let lacksLetters = false;
-let isWarned = false;
+let warnedAt = Infinity;
 let isLeaving = false;
 
 const chooser = new Chooser(field, element("#suggestions"), (typed) => rowsFor(typed).catch(fail), fileIn);
@@ -104,8 +105,8 @@ function noteFor({ folders: suggested, unsure, usually }, count) {
 }
 
 function warnOfSlips() {
-  if (!isWarned) {
-    [isWarned, lacksLetters] = [true, true];
+  if (warnedAt === Infinity) {
+    [warnedAt, lacksLetters] = [performance.now(), true];
     element("#slips").hidden = false;
     chooser.refresh();
   }
@@ -126,7 +127,7 @@ async function fileIn(destination, copy) {
     if (typeof destination === "object" && destination) {
       showNote("creating");
     }
-    if (await ask("filePicked", { headers: await selection, destination, copy, isWarned })) {
+    if (await ask("filePicked", { headers: await selection, destination, copy, isWarned: warnedAt < Infinity })) {
       window.close();
     } else {
       isLeaving = false;
@@ -177,8 +178,8 @@ document.addEventListener("mousedown", (event) => {
   }
 });
 field.addEventListener("beforeinput", ({ inputType }) => {
-  // Whoever deletes has seen the text.
-  if (inputType.startsWith("delete")) {
+  // Whoever deletes, or begins after a pause, has seen the text.
+  if (inputType.startsWith("delete") || (!field.value && performance.now() - warnedAt > PAUSE_MS)) {
     lacksLetters = false;
     field.dataset.firstKey = "Infinity";
   }

@@ -26,13 +26,12 @@ def test_letters_straight_after_the_shortcut_harm_no_mail(install):
         assert not any(person["confirmed"] for person in user.ask("people")["people"])
 
         # What is left of the word must not choose a folder unseen.
-        meant = fast.start("an", 0)
+        meant = fast.start("anna\n", 0, 300)
         user.wait_to_see("Your first keys", page="popup")
-        wait_for(lambda: thunderbird.page("popup", "return document.hasFocus();"))
-        user.screen.type("na\n")
         user.screen.screenshot("picker-slips")
         assert not user.preselected()
-        user.screen.press("BackSpace", "BackSpace")
+        time.sleep(1)
+        user.screen.press("ctrl+a", "BackSpace")
         user.screen.type("anna\n")
         wait_for(lambda: [state["folder"][-4:] for state in fast.states()[meant]] == ["Anna"])
         assert thunderbird.errors() == []

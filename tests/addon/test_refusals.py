@@ -19,7 +19,6 @@ def test_a_name_with_the_servers_separator_sends_no_mail_astray(install, dotted_
         user.screen.type(name)
         wait_for(lambda: name in user.suggestions()[-1]["path"])
         user.screen.press("Up", "Return")
-        
 
     with thunderbird:
         for path in ("Inbox", "Bills"):

@@ -103,6 +103,7 @@ def test_automatic_filing_over_imap(install, dovecot):
         user.wait_until_learned({"Bills": 70, "Boats": 70, "Rare": 1})
         assert {first, second} <= inbox()
         # Two misses in about sixty take the record under 98%.
+        wait_for(lambda: [move["state"] for move in user.ask("moves")["moves"]] == ["undone"] * 2)
         assert f"{IMAP}://Bills" not in user.ask("track_record")["thresholds"]
         assert dovecot.count("INBOX", "SEEN") == dovecot.count("Bills", "SEEN") == 0
         assert thunderbird.errors() == []

@@ -36,7 +36,7 @@ def test_the_user_sees_and_changes_a_role(tmp_path):
     mailmind("settings", "--role", "Bulk", "filing")
     mailmind("settings", "--role", "Dustheap", "trash")
     roles = {folder["folder"]: folder["role"] for folder in mailmind_json("folders", tmp_path / "mail")}
-    assert roles == {"Bulk": "filing", "Dustheap": "trash", "Dustheap/Old": "trash", "Work": "filing"}
+    assert roles == {"Bulk": "filing", "Dustheap/Old": "trash", "Work": "filing"}
     assert learned(tmp_path / "mail") == ["Bulk", "Work"]
 
 

@@ -28,12 +28,14 @@ def test_mutated_frames_and_messages_get_answers():
     survive_mutations(2000, seed=0)
 
 
-@pytest.mark.parametrize("found_later", [False, True])
+@pytest.mark.parametrize(
+    "found_later", [None, "UPDATE messages SET record = x'c1'", "ALTER TABLE exchanges RENAME name TO other"]
+)
 def test_a_damaged_store_is_begun_anew_and_what_was_typed_survives(store, found_later):
     file = store / "mail.sqlite"
     if found_later:
         with closing(sqlite3.connect(file)) as database, database:
-            database.execute("UPDATE messages SET record = x'c1'")
+            database.execute(found_later)
         with Host() as host:
             host.greet()
             assert host.exchange("people")["error"]["code"] == "store_damaged"
@@ -69,7 +71,8 @@ def test_a_read_only_directory_is_named(store):
     script = f"""import os, concurrent.futures.thread, encodings.idna, mailmind.native.server
 import mailmind.native.main as host, mailmind.wording as w
 w.text("name"); w.use_language = str; import mailmind.native.session as s; s.Hello.model_rebuild()
-s.protocol.Envelope.model_rebuild(); os.chdir({str(store.parents[1])!r}); os.environ["MAILMIND_HOME"] = "/proc/self/cwd"
+mailmind.native.protocol.Envelope.model_rebuild()
+os.chdir({str(store.parents[1])!r}); os.environ["MAILMIND_HOME"] = "/proc/self/cwd"
 os.getuid() or os.setuid(65534); host.main()"""
     modes = {path: path.stat().st_mode for path in [store.parents[1], store.parent, store, *store.iterdir()]}
     for path in modes:

@@ -15,7 +15,9 @@ from mailmind.mail.features import HASH_BITS, Kind, extract_features
 from mailmind.mail.message import parse_message
 from mailmind.store.lock import Lock
 from mailmind.store.records import Mail
+from tests.support import old_release
 from tests.support.mail import Mailbox
+from tests.support.programs import mailmind, mailmind_json
 
 SOURCE = Path(__file__).with_name("format-1")
 RAW = (SOURCE / "letter.eml").read_bytes()
@@ -93,3 +95,10 @@ def test_it_ends_with_the_tables_of_a_new_store(directory):
     Assistant(directory).close()
     Mailbox(directory / "new").assistant.close()
     assert schema(directory) == schema(directory / "new")
+
+
+def test_its_export_is_imported_on_the_command_line():
+    mailmind("import", old_release.EXPORT)
+    assert mailmind_json("settings")[0]["excluded"] == ["account1://Health"]
+    assert mailmind_json("people", "edna")[0]["label"] == "Mother"
+    assert "Bookseller" in mailmind("words", "show", "folio").stdout

@@ -49,6 +49,7 @@ class LivingMailbox:
         local = {path: raws for (account, path), raws in mail.items() if account == LOCAL}
         self.thunderbird = Thunderbird(home, screen, local | {"Trash": []}, ME)
         self.thunderbird.add_imap(dovecot.port)
+        self.thunderbird.dismisses_alerts = True
         self.user = User(self.thunderbird)
         self._install()
         self._running = ExitStack()
@@ -176,8 +177,11 @@ class LivingMailbox:
     def _rename_elsewhere(self):
         number = self.choose.choice([n for n, (account, _) in enumerate(self.places) if n and account == IMAP])
         _, path = self._new_name(number)
+        # Thunderbird would show the server's complaint about a connection that has the old name open.
+        self.thunderbird.chrome("await sleep(700); folderAt(...args).server.closeCachedConnections();", IMAP, path)
         self.dovecot.rename(path, self.places[number][1])
         self.thunderbird.discover([self.places[number][1]], [path])
+        self.thunderbird.chrome("await sleep(300);")
 
     def _rename(self):
         number = self.choose.randrange(1, len(self.places))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from marionette_driver.errors import UnexpectedAlertOpen
 from marionette_driver.marionette import Marionette
 
 from mailmind.demo.profile import ENVIRONMENT, add_preferences, write_profile
@@ -57,6 +58,8 @@ class Thunderbird:
         # Marionette turns this on, and real key presses then miss popups.
         add_preferences(self.profile, {"focusmanager.testmode": False, "devtools.console.stdout.content": True})
         self.environment = ENVIRONMENT | {"PATH": os.defpath, "HOME": str(home), "LANG": "C.UTF-8"}
+        self.dismisses_alerts = False
+        """For a server's complaints about folders that another client has renamed."""
         self._owner, self._unindexed, self._has_imap = owner, list(mailbox), False
 
     def add_imap(self, port, **settings):
@@ -119,7 +122,12 @@ class Thunderbird:
     def chrome(self, body, *args):
         """Runs a function body with full privileges. In scope: args, win, tabmail, MailServices, folderAt, sleep."""
         script = _CHROME.replace("BODY", body)
-        result = self._marionette.execute_async_script(script, script_args=args, sandbox="system")
+        try:
+            result = self._marionette.execute_async_script(script, script_args=args, sandbox="system")
+        except UnexpectedAlertOpen:
+            result = None
+        if result is None and self.dismisses_alerts:
+            return self.chrome(body, *args)
         if result is None or "error" in result:
             raise RuntimeError(result["error"] if result else "a modal dialog interrupted the script")
         return json.loads(result["value"])

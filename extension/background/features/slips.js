@@ -72,7 +72,8 @@ export class Slips {
    * @param {MessageHeader[]} headers
    */
   async noteSelected(tab, headers) {
-    if (tab.id === this.tab.id && headers.length && this.#isWithin(this.hasAny ? CHANGES_MS : SELECTION_MS)) {
+    const mayBeByKey = this.#closedAt === Infinity && this.#isWithin(this.hasAny ? CHANGES_MS : SELECTION_MS);
+    if (tab.id === this.tab.id && headers.length && mayBeByKey) {
       this.#hasSelectionChanged = true;
       headers.forEach((header) => this.#watch(header));
       // After an arrow key, the selection that was meant is itself reported late.

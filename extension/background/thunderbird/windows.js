@@ -5,6 +5,7 @@ import { everyMessage } from "./lists.js";
 
 const PICKER_WINDOW = { width: 500, height: 420 };
 const [CLOSING_TRIES, CLOSING_PAUSE_MS] = [200, 5];
+const [RESTORING_TRIES, LOADING_MS] = [10, 2000];
 
 /** @param {Tab} tab Shortcuts also fire while composing, in the address book and in the calendar. */
 export function showsMail({ type }) {
@@ -144,6 +145,18 @@ export class Space {
     // The button outlives a suspended background page, but not a restart.
     const own = messenger.spaces.query({ isSelfOwned: true });
     this.#id = own.then(async ([found]) => (found ?? (await messenger.spaces.create("mailmind", url, { title }))).id);
+    messenger.runtime.onInstalled.addListener(({ reason }) => reason === "update" && this.#closeDeadTabs());
+  }
+
+  /** After an upgrade, Thunderbird restores the tab before the add-on has started, and it stays dead for good. */
+  async #closeDeadTabs() {
+    for (let tries = 0; tries < RESTORING_TRIES; tries++) {
+      const tabs = await messenger.tabs.query({ spaceId: await this.#id });
+      await sleep(LOADING_MS);
+      if (tabs.length && !messenger.extension.getViews({ type: "tab" }).length) {
+        return messenger.tabs.remove(tabs.map(({ id }) => id));
+      }
+    }
   }
 
   /** @param {string} url */

@@ -84,6 +84,8 @@ class Database:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # our mistake, and no reason to give up the store
         except (sqlite3.DatabaseError, DamagedRecord) as error:
+            if isinstance(error, sqlite3.OperationalError) and not str(error).startswith("no such column"):
+                raise
             if self._directory:
                 with explaining_failures(self._directory):
                     (self._directory / "damaged").touch(0o600)

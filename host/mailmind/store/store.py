@@ -243,7 +243,7 @@ def _rename_folders(db: Connection, renamed: Mapping[str, str]) -> None:
 
 def _name_moves(db: Connection, keys: Sequence[str]) -> None:
     """A message may be learned only after its move's entry has lost its name."""
-    if unnamed := {key for (key,) in db.execute("SELECT key FROM moves WHERE name IS NULL AND NOT has_left")}:
+    if unnamed := {key for (key,) in db.execute("SELECT key FROM moves WHERE name IS NULL")}:
         named = [(key, number) for key in keys if (number := key_number(key)) in unnamed]
         db.executemany("UPDATE moves SET name = ? WHERE key = ?", named)
 
