@@ -22,7 +22,11 @@ from mailmind.folders.network.design import Design
 from mailmind.folders.practice import folders_in_use, judge_lesson
 from mailmind.folders.ranker import Lesson, Networks
 from mailmind.folders.suggestions import Scored
-from mailmind.mail.features import HASH_BITS, HASH_MASK, Kind
+from mailmind.mail.terms import (
+    LOWEST_TERMS,
+    Kind,
+    kinds_of,
+)
 from mailmind.sources.mailbox import find_folders
 
 _STEPS = (2, 10, 50, 50, 150, 300)
@@ -76,9 +80,9 @@ def _with_few_folders(filings, names, choose):
 
 def _estranged(filing, choose):
     """A stranger's message, which shares a few of this one's words and is deleted."""
-    terms, salt = filing.features.terms, np.uint32(choose.randrange(1, HASH_MASK))
+    terms, salt = filing.features.terms, np.uint32(choose.randrange(1, int(LOWEST_TERMS[1]) - 1))
     kept = np.random.default_rng(salt).random(len(terms)) < choose.uniform(0, 0.3)
-    terms = np.sort(np.where(kept & (terms >> HASH_BITS < Kind.NUMBER), terms, terms ^ salt))
+    terms = np.sort(np.where(kept & (kinds_of(terms) < Kind.NUMBER), terms, terms ^ salt))
     features = filing.features._replace(terms=terms, sender=f"{salt}@{salt}.example", reference=0)
     return filing._replace(folder=FORGOTTEN, features=features, is_filed=False)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mailmind.errors import Code, MailMindError
 from mailmind.files import read_limited
+from mailmind.languages import listed
 from mailmind.mail.features import count_own_words
 from mailmind.mail.message import parse_message
 from mailmind.people.classes import Classes
@@ -14,11 +15,7 @@ from mailmind.people.labelled import Labelled
 from mailmind.sources.mailbox import MailFolder
 from mailmind.spreadsheet import MAX_BYTES, bad_line, read_rows
 
-_COLUMNS = {
-    "message": ("message-id", "message id", "message_id", "id", "file", "filename", "nachricht", "datei"),
-    "sender": ("absender",),
-    "recipient": ("empfänger",),
-}
+_COLUMNS = {name: tuple(listed("label_columns", name)) for name in ("message", "sender", "recipient")}
 _Labels = tuple[list[str], list[str]]
 
 

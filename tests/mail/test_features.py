@@ -5,15 +5,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mailmind.mail.address import split_address
-from mailmind.mail.features import HASH_BITS, Kind, extract_features, spell_terms
+from mailmind.mail.features import extract_features, spell_terms
 from mailmind.mail.message import parse_message
+from mailmind.mail.terms import (
+    Kind,
+    kind_of,
+)
 from mailmind.mail.words import find_words
 from tests.support.mail import compose
 
 
 def terms(kind, **fields):
     (features,) = extract_features([parse_message(compose(**fields))])
-    return {term for term in features.terms.tolist() if term >> HASH_BITS == kind}
+    return {term for term in features.terms.tolist() if kind_of(term) == kind}
 
 
 def words(text):
@@ -68,7 +72,7 @@ def test_reference_numbers_stay_whole():
     spelled = spell_terms(
         parse_message(compose(subject="Az. 12 O 345/26.", text="See 1:26-CV-01234 and #4711, not 7."))
     )
-    numbers = {word for term, word in spelled.items() if term >> HASH_BITS == Kind.NUMBER}
+    numbers = {word for term, word in spelled.items() if kind_of(term) == Kind.NUMBER}
     assert numbers == {"12 O 345/26", "1:26-CV-01234", "4711"}
 
 

@@ -11,8 +11,12 @@ import pytest
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
 from mailmind.folders.network.design import Design
-from mailmind.mail.features import HASH_BITS, Kind, extract_features
+from mailmind.mail.features import extract_features
 from mailmind.mail.message import parse_message
+from mailmind.mail.terms import (
+    Kind,
+    kinds_of,
+)
 from mailmind.store.lock import Lock
 from mailmind.store.records import Mail
 from tests.support import old_release
@@ -34,7 +38,7 @@ def directory(tmp_path):
 
 
 def but_for_numbers(features):
-    return features._replace(terms=features.terms[features.terms >> HASH_BITS != Kind.NUMBER], reference=0)
+    return features._replace(terms=features.terms[kinds_of(features.terms) != Kind.NUMBER], reference=0)
 
 
 def test_a_store_of_format_1_still_opens_whole(directory):

@@ -186,6 +186,8 @@ class LivingMailbox:
     def _rename(self):
         number = self.choose.randrange(1, len(self.places))
         account, path = self._new_name(number)
+        # The server ends a session whose open folder is renamed.
+        self.dovecot.client.select("INBOX", readonly=True)
         # Thunderbird would go on using a connection that has the old name open, and show the server's complaint.
         script = """const folder = folderAt(args[0], args[1]);
             await sleep(700);

@@ -3,7 +3,12 @@
 import sqlite3
 from contextlib import closing
 
-from mailmind.mail.features import HASH_BITS, HASH_MASK, Kind, own_terms, term
+from mailmind.mail.terms import (
+    WORD_KINDS,
+    Kind,
+    as_terms,
+    term,
+)
 from mailmind.mail.words import find_words
 
 _QUERIES = {
@@ -24,9 +29,9 @@ def contents(directory):
 
 def files_with(word, directory):
     """Those that hold the word, plain or as any of its hashes."""
-    (whole,), (stem,) = (own_terms([word]) & HASH_MASK).tolist(), (find_words([word]).stems & HASH_MASK).tolist()
-    hashed = [kind << HASH_BITS | whole for kind in (Kind.ADDRESS_WORD, Kind.SUBJECT_WORD, Kind.BODY_WORD)]
-    hashed += [Kind.OPENING << HASH_BITS | stem, term(Kind.TOPIC, word)]
+    words = find_words([word])
+    hashed = [int(as_terms(kind, words.hashes)[0]) for kind in WORD_KINDS]
+    hashed += [int(as_terms(Kind.OPENING, words.stems)[0]), term(Kind.TOPIC, word)]
     traces = [word.encode(), *(found.to_bytes(4, "little") for found in hashed)]
     files = (file for file in directory.rglob("*") if file.is_file())
     return [file.name for file in files for content in [file.read_bytes()] if any(t in content for t in traces)]

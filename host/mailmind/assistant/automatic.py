@@ -74,7 +74,7 @@ class AutomaticFiling:
         # Thunderbird announces old mail as new when another client brings it back, so the date decides.
         if best.key not in enabled or (features.date or 0) < enabled[best.key]:
             return None
-        if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of(features)}:
+        if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of_mail(features)}:
             return None
         threshold = self._thresholds(self._trials()).get(trial.suggested)
         return (best, shown) if threshold and track_record.may_move(trial, shown, threshold) else None

@@ -141,7 +141,7 @@ class FilingService:
         self.learn_read({} if folder is None else {folder: keys}, reading.records, backlog)
         # What is still a stand-in could not be parsed, and never will be.
         self.store.count_failures((mail.key for mail in mails if not mail.provisional), MAX_FAILURES)
-        if not backlog and any(not is_stand_in for _, is_stand_in, _ in reading.records):
+        if not backlog and any(not record.provisional for record in reading.records):
             self._claim_new_mail()
         known = self.store.known_messages(keys)
         return Learned([n for n, key in enumerate(keys) if key in known and known[key].wanted], reading.unreadable)

@@ -6,7 +6,11 @@ from dataclasses import dataclass, replace
 
 from mailmind.folders.folder import is_within
 from mailmind.mail.address import normalize_address, without_tag
-from mailmind.mail.features import Features, Kind, term
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Kind,
+    term,
+)
 from mailmind.mail.words import fold
 from mailmind.people.choices import Choices
 from mailmind.people.classes import Classes

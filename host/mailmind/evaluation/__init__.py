@@ -89,7 +89,7 @@ class MailMind:
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
         mails = [mail_from_disk(one.raw) for one in asked]
         self._asked = self._read(mails, asked)
-        features = [unpack_record(self._asked[mail][2]) for mail in mails]
+        features = [unpack_record(self._asked[mail].packed) for mail in mails]
         if self._network_alone:
             return [_by_path(self._filing.ask_network(its, 3)) for its in features]
         scored = [self._filing.score(its) for its in features]

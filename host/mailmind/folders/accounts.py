@@ -9,7 +9,11 @@ from mailmind.folders.destinations import Destinations
 from mailmind.folders.folder import Folder
 from mailmind.folders.history import FORGOTTEN, History
 from mailmind.mail.address import without_tag
-from mailmind.mail.features import Features, Kind, term
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Kind,
+    term,
+)
 
 # Both are guesses: no corpus has several accounts. The penalty divides the odds by about 1,000.
 _PENALTY = 7.0

@@ -9,10 +9,15 @@ import numpy as np
 
 from mailmind.arrays import Flags, Ints, count_smaller
 from mailmind.folders.index import Index
-from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    BAG_KINDS,
+    LOWEST_TERMS,
+    Kind,
+    kinds_of,
+)
 
 FORGOTTEN = -1
-_KIND_STARTS = np.arange(len(Kind) + 1, dtype=np.uint32) << HASH_BITS
 
 
 class Filing(NamedTuple):
@@ -58,7 +63,7 @@ class History:
         if not filings:
             return self
         terms = [filing.features.terms for filing in filings]
-        starts = np.array([row.searchsorted(_KIND_STARTS) for row in terms])
+        starts = np.array([row.searchsorted(LOWEST_TERMS) for row in terms])
         sizes = np.diff(starts).T
 
         def only(kind: Kind) -> Ints:
@@ -111,7 +116,7 @@ class History:
 
     def are_copies_of(self, features: Features, rows: Ints) -> Flags:
         """By date, sender and subject. A stand-in has no subject."""
-        kinds = features.terms >> HASH_BITS
+        kinds = kinds_of(features.terms)
         sender, topic = (features.terms[kinds == kind].max(initial=0) for kind in (Kind.SENDER, Kind.TOPIC))
         same = self.dates[rows] == (features.date or 0)
         topics = self.topics[rows[same]]

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mailmind.arrays import Ints, ranges, run_starts
-from mailmind.mail.features import Terms
+from mailmind.mail.terms import (
+    Terms,
+)
 
 # Segments merge until they hold about this many postings. That bounds the pause and memory of one merge.
 _FULL_SEGMENT = 4_000_000

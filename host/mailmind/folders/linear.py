@@ -14,7 +14,13 @@ import numpy as np
 
 from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.history import Filing
-from mailmind.mail.features import HASH_BITS, HASH_MASK, Features, Kind
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    LOWEST_TERMS,
+    Kind,
+    as_terms,
+    kinds_of,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,7 +53,7 @@ class Texts:
     def of(cls, messages: Sequence[Features], rarity: Floats) -> "Texts":
         each_terms, each_counts = zip(*map(_words_of, messages), strict=True)
         lengths, terms = np.array(list(map(len, each_terms))), np.concatenate(each_terms)
-        kinds, columns = (terms >> HASH_BITS).astype(int), (terms % _COLUMNS).astype(np.int32)
+        kinds, columns = kinds_of(terms).astype(int), (terms % _COLUMNS).astype(np.int32)
         weights = rarity[columns] * (1 + np.log(np.concatenate(each_counts), dtype=np.float32))
         # A bag is one message's words of one kind.
         bags = np.arange(len(messages)).repeat(lengths) * len(_SHARES) + kinds
@@ -179,10 +185,9 @@ class LinearModel:
 
 def _words_of(features: Features) -> tuple[Ints, Ints]:
     """The terms of the kinds in _SHARES, and how often each counts."""
-    once = features.terms[: features.terms.searchsorted(np.uint32(_OWN_WORD << HASH_BITS))]
+    once = features.terms[: features.terms.searchsorted(LOWEST_TERMS[_OWN_WORD])]
     own, counts = features.own_words()
-    own = own & np.uint32(HASH_MASK) | np.uint32(_OWN_WORD << HASH_BITS)
-    return np.append(once, own), np.append(np.ones(len(once), np.uint8), counts)
+    return np.append(once, as_terms(_OWN_WORD, own)), np.append(np.ones(len(once), np.uint8), counts)
 
 
 def _descend(similarities: Floats, scores_so_far: Floats, answers: Floats, rounds: int) -> Floats:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from importlib.resources import files
 from itertools import islice
 
 import numpy as np
@@ -15,10 +14,18 @@ from mailmind.folders.evidence.groups import correspondent
 from mailmind.folders.evidence.source import Source
 from mailmind.folders.folder import Folder
 from mailmind.folders.ranker import Ranker
+from mailmind.languages import listed
 from mailmind.mail.address import organization, without_tag
-from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Kind, spell_terms, term
+from mailmind.mail.features import spell_terms
 from mailmind.mail.message import Message
 from mailmind.mail.references import find_numbers, leading_reference
+from mailmind.mail.terms import (
+    WORD_KINDS,
+    Kind,
+    as_terms,
+    kind_of,
+    term,
+)
 from mailmind.mail.words import find_words, fold
 from mailmind.wording import text
 
@@ -129,8 +136,8 @@ class Reasons:
                 return text("reasonName", _quoted([written]))
             own_name = re.sub(r"\S*\d\S*", "", own_name)
         name = find_words([own_name])
-        stems = (name.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
-        whole = [(name.hashes & HASH_MASK | kind << HASH_BITS).tolist() for kind in WORD_KINDS]
+        stems = as_terms(Kind.OPENING, name.stems).tolist()
+        whole = [as_terms(kind, name.hashes).tolist() for kind in WORD_KINDS]
         spellings = (
             next(filter(None, map(self._spellings.get, terms)), "") for terms in zip(*whole, stems, strict=True)
         )
@@ -148,10 +155,10 @@ class Reasons:
         terms = self._evidence.terms
         support = self._evidence.term_support(int(self._evidence.folders[row]))
         found = zip(terms[support > _TELLING_WORD].tolist(), support[support > _TELLING_WORD].tolist(), strict=True)
-        telling = {self._spellings[one]: its for one, its in found if one >> HASH_BITS in kinds}
+        telling = {self._spellings[one]: its for one, its in found if kind_of(one) in kinds}
         spellings = sorted(filter(self._persuades, telling), key=lambda word: -telling[word])[: 2 * _QUOTED_WORDS]
         # "345/26" says all that "345" does, and a part of another reference says nothing.
-        numbers = [fold(spelled) for one, spelled in self._spellings.items() if one >> HASH_BITS == Kind.NUMBER]
+        numbers = [fold(spelled) for one, spelled in self._spellings.items() if kind_of(one) == Kind.NUMBER]
         wholes = [*spellings, *numbers]
         whole = [word for word in spellings if not any(word != other and word in other for other in wholes)]
         return _quoted(whole)
@@ -172,8 +179,7 @@ class Reasons:
 
 @cache
 def _everyday_words() -> frozenset[str]:
-    lines = (files("mailmind.folders") / "everyday_words.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(" ".join(listed("reasons", "everyday")).split())
 
 
 @cache

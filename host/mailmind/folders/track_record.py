@@ -12,7 +12,11 @@ from mailmind.folders.evidence.source import Source
 from mailmind.folders.history import Filing
 from mailmind.folders.model import FolderModel
 from mailmind.folders.practice import replay_newest
-from mailmind.mail.features import HASH_BITS, Features, Kind
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Kind,
+    kind_of,
+)
 
 REPLAYED = 2000
 """At most this many filings are replayed, and this many messages that were passed over."""
@@ -146,6 +150,6 @@ def lower_bound(right: int, sample: int) -> float:
     return (right + _DEVIATIONS**2 / 2 - spread) / (sample + _DEVIATIONS**2)
 
 
-def kind_of(features: Features) -> list[int]:
+def kind_of_mail(features: Features) -> list[int]:
     """Mail is of one kind if it shares any of these terms: the sender, the list or circle of people, the subject."""
-    return [term for term in features.terms.tolist() if term >> HASH_BITS in (Kind.SENDER, Kind.AUDIENCE, Kind.TOPIC)]
+    return [term for term in features.terms.tolist() if kind_of(term) in (Kind.SENDER, Kind.AUDIENCE, Kind.TOPIC)]

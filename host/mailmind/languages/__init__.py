@@ -21,9 +21,14 @@ def listed(table: str, key: str) -> list[str]:
     return [entry for language in languages() for entry in language.get(table, {}).get(key, ())]
 
 
+def any_of(table: str, key: str) -> str:
+    """A list of regular expressions, as the alternatives of one."""
+    return "|".join(listed(table, key))
+
+
 @cache
 def names(table: str, key: str) -> frozenset[str]:
-    """The same, for looking up a `plain_name`."""
+    """A list, for looking up a `plain_name`."""
     return frozenset(map(plain_name, listed(table, key)))
 
 

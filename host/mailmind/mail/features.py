@@ -1,73 +1,43 @@
-"""What MailMind remembers of a message: its date, its addresses and a set of hashed terms.
-
-Terms are stored. Changing how one is made changes the store's format (docs/architecture.md).
-"""
+"""What MailMind remembers of a message: its date, its addresses and a set of hashed terms."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Sequence
-from enum import IntEnum
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mailmind.arrays import Flags, Ints, run_starts
+from mailmind.languages import any_of
 from mailmind.mail.address import organization, without_tag
 from mailmind.mail.body import MAX_TEXT
 from mailmind.mail.letter import Letter
 from mailmind.mail.message import Delivery, Message
 from mailmind.mail.references import MAX_NUMBERS, Number, find_numbers, leading_reference
+from mailmind.mail.terms import (
+    LOWEST_TERMS,
+    WORD_KINDS,
+    Kind,
+    OwnedTerms,
+    Terms,
+    as_terms,
+    term,
+    whole_terms,
+    with_owners,
+    without_owners,
+)
 from mailmind.mail.words import Words, find_words, fold, scramble
-
-Terms = NDArray[np.uint32]
-"""A term is a Kind in the top four bits and a hash in the rest."""
 
 MAX_AUDIENCE = 20
 """Recipients kept by address. A circular says nothing about the user and one of its readers."""
-
-HASH_BITS = 28
-HASH_MASK = (1 << HASH_BITS) - 1
-
-
-class Kind(IntEnum):
-    ADDRESS_WORD = 0
-    SUBJECT_WORD = 1
-    BODY_WORD = 2
-    OPENING = 3
-    """Stems and pairs of stems of the subject and the first lines, which quoted mail and footers do not reach."""
-    NUMBER = 4
-    """A case, ticket or order number."""
-    SENDER = 5
-    ORGANIZATION = 6
-    PARTICIPANT = 7
-    AUDIENCE = 8
-    """The mailing list, or else the whole set of participants."""
-    TOPIC = 9
-    """The subject without reply prefixes."""
-    THREAD = 10
-    """The message's own id, and each that it refers to."""
-    CUE = 11
-    """What shows the relationship: a greeting, a signature, a phrase."""
-
-
-WORD_KINDS = (Kind.ADDRESS_WORD, Kind.SUBJECT_WORD, Kind.BODY_WORD)
-BAG_KINDS = (*WORD_KINDS, Kind.OPENING, Kind.NUMBER)
-"""Two messages are alike by how many of these they share. The other kinds match as a whole."""
 
 _BODY_CHARACTERS = 3000
 # Counted in words, so that spacing and line ends make no difference.
 _OPENING_WORDS = 36
 _NUMBER_CHARACTERS = 1000
-
-# The reply and forward prefixes of common mail programs, also after a list's tag, and with a counter (Re[2]:).
-_PREFIXES = re.compile(
-    r"(?:^|(?<=\] ))"
-    r"(?:(?:re|fwd?|aw|antw|wg|sv|vs|vb|vl|tr|rv|r|i|rif|res|enc|odp|pd|ynt|отв|回复|回覆|答复|转发|轉寄|返信|転送)"
-    r" ?(?:\[\d+\]|\(\d+\))? ?: ?)+"
-)
+_WHOLE_KINDS = np.arange(Kind.NUMBER, len(Kind))
 
 
 class Features(NamedTuple):
@@ -89,82 +59,88 @@ class Features(NamedTuple):
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
         counts = np.frombuffer(self.repeats, np.uint8)
-        first = self.terms.searchsorted(np.uint32(Kind.SUBJECT_WORD << HASH_BITS))
-        words = as_body_words(self.terms[first : first + len(counts)].compress(counts))
+        first = self.terms.searchsorted(LOWEST_TERMS[Kind.SUBJECT_WORD])
+        words = as_terms(Kind.BODY_WORD, self.terms[first : first + len(counts)].compress(counts))
         own_counts = self.repeats.replace(b"\0", b"") + b"\1" * len(self.cues)
         return np.concatenate([words, self.cues]), np.frombuffer(own_counts, np.uint8)
 
 
-def as_body_words(hashes: Terms) -> Terms:
-    return hashes & np.uint32(HASH_MASK) | np.uint32(Kind.BODY_WORD << HASH_BITS)
+class _WordTerms(NamedTuple):
+    """The words of a batch of messages. Each array has an entry for each word."""
 
-
-def term(kind: Kind, value: str) -> int:
-    """The term for a value that counts as a whole, such as an address."""
-    return kind << HASH_BITS | zlib.crc32(value.encode()) & HASH_MASK
+    words: Words
+    owners: Ints
+    """The number of its message."""
+    kinds: Ints
+    terms: Terms
 
 
 def extract_features(messages: Sequence[Message]) -> list[Features]:
-    """Works on a batch, because most of the cost is per call."""
-    words, word_terms = _find_word_terms(messages)
-    owners = words.text_numbers // len(WORD_KINDS)
+    """Works on a batch, because most of numpy's cost is per call."""
+    found = _find_word_terms(messages)
     letters = [Letter(message) for message in messages]
-    values: list[list[str]] = []
-    references = []
-    for message, letter in zip(messages, letters, strict=True):
-        in_subject, in_body = _numbers(message)
-        values += _whole_values(message, letter, in_subject + in_body)
-        references.append(leading_reference(in_subject, in_body))
-    numbered_words = owners << 32 | word_terms
-    numbered = np.concatenate([numbered_words, *_openings(words, owners), _whole_terms(values)])
-    numbered.sort()
-    numbered = numbered[run_starts(numbered)]
-    own = np.sort(numbered_words[_are_own(words, messages, letters)])
-    repeats = np.bincount(numbered.searchsorted(own), minlength=len(numbered)).clip(max=255).astype(np.uint8).tobytes()
-    kinds = np.array([0, Kind.SUBJECT_WORD, Kind.OPENING, Kind.CUE, len(Kind)]) << HASH_BITS
-    bounds = numbered.searchsorted(np.arange(len(messages))[:, None] << 32 | kinds).tolist()
-    terms = numbered.astype(np.uint32)
-    return [
-        Features(
-            message.date,
-            message.sender,
-            message.recipients[:MAX_AUDIENCE],
-            terms[start:cues],
-            message.sender_name,
-            message.addressees[:MAX_AUDIENCE],
-            repeats[subject:opening],
-            terms[cues:end],
-            tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
-            term(Kind.NUMBER, reference) if reference else 0,
-            message.delivery,
+    numbers = [_numbers(message) for message in messages]
+
+    # All terms of all messages, in one sorted array with no repeats.
+    of_words = with_owners(found.owners, found.terms)
+    owned = np.concatenate([of_words, *_openings(found), _whole_terms(messages, letters, numbers)])
+    owned.sort()
+    owned = owned[run_starts(owned)]
+    terms = without_owners(owned)
+
+    # One byte for each of those terms: how often the writer used it.
+    used_by_writer = np.sort(of_words[_are_own(found.words, messages, letters)])
+    uses = np.bincount(owned.searchsorted(used_by_writer), minlength=len(owned))
+    repeats = uses.clip(max=255).astype(np.uint8).tobytes()
+
+    # A row for each message: where in that array each kind of its terms begins, and where the last ends.
+    kind_starts = owned.searchsorted(with_owners(np.arange(len(messages))[:, None], LOWEST_TERMS)).tolist()
+
+    features = []
+    for message, letter, its_numbers, starts in zip(messages, letters, numbers, kind_starts, strict=True):
+        reference = leading_reference(*its_numbers)
+        features.append(
+            Features(
+                date=message.date,
+                sender=message.sender,
+                recipients=message.recipients[:MAX_AUDIENCE],
+                terms=terms[starts[0] : starts[Kind.CUE]],
+                sender_name=message.sender_name,
+                addressees=message.addressees[:MAX_AUDIENCE],
+                repeats=repeats[starts[Kind.SUBJECT_WORD] : starts[Kind.OPENING]],
+                cues=terms[starts[Kind.CUE] : starts[-1]],
+                mentions=tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
+                reference=term(Kind.NUMBER, reference) if reference else 0,
+                delivery=message.delivery,
+            )
         )
-        for message, letter, reference, (start, subject, opening, cues, end) in zip(
-            messages, letters, references, bounds, strict=True
-        )
-    ]
+    return features
 
 
 def _are_own(words: Words, messages: Sequence[Message], letters: Sequence[Letter]) -> Flags:
     """Which words are in the subject, the names of attachments or the writer's own text."""
     bodies = (" ".join([*m.attachments, letter.text]) for m, letter in zip(messages, letters, strict=True))
-    lengths = np.array([(0, MAX_TEXT, len(body)) for body in bodies], int).ravel()
-    own: Flags = words.starts < (words.text_starts + lengths)[words.text_numbers]
+    # By text: none of the addresses, all of the subject, and the body up to its first quote or footer.
+    own_lengths = np.array([(0, MAX_TEXT, len(body)) for body in bodies], int).ravel()
+    own_ends = words.text_starts + own_lengths
+    own: Flags = words.starts < own_ends[words.text_numbers]
     return own
 
 
 def spell_terms(message: Message) -> dict[int, str]:
     """The message's words and numbers, by their terms. A stem gives the first word that has it."""
-    words, terms = _find_word_terms([message])
-    spelled = words.spelled()
-    stems = (words.stems & HASH_MASK | Kind.OPENING << HASH_BITS).tolist()
-    spellings = dict(zip(terms.tolist() + stems[::-1], spelled + spelled[::-1], strict=True))
-    return spellings | {term(Kind.NUMBER, whole): written for whole, written in chain(*_numbers(message))}
+    found = _find_word_terms([message])
+    spelled, stems = found.words.spelled(), as_terms(Kind.OPENING, found.words.stems).tolist()
+    by_word = dict(zip(found.terms.tolist(), spelled, strict=True))
+    by_stem = dict(zip(reversed(stems), reversed(spelled), strict=True))
+    by_number = {term(Kind.NUMBER, whole): written for whole, written in chain(*_numbers(message))}
+    return by_word | by_stem | by_number
 
 
 def count_own_words(message: Message) -> dict[str, int]:
     """`Features.own_words`, spelled out."""
-    words, terms = _find_word_terms([message])
-    spellings = dict(zip(as_body_words(terms).tolist(), words.spelled(), strict=True))
+    words = _find_word_terms([message]).words
+    spellings = dict(zip(as_terms(Kind.BODY_WORD, words.hashes).tolist(), words.spelled(), strict=True))
     spellings |= {term(Kind.CUE, cue): cue for cue in Letter(message).cues()}
     counts: Counter[str] = Counter()
     for found, count in zip(*(array.tolist() for array in extract_features([message])[0].own_words()), strict=True):
@@ -176,25 +152,31 @@ def own_terms(entries: Sequence[str]) -> Terms:
     """The term of each word or cue in `Features.own_words`."""
     words = find_words(entries)
     terms = np.array([term(Kind.CUE, fold(entry)) for entry in entries], np.uint32)
-    whole = words.ends - words.starts == np.array([len(fold(entry)) for entry in entries], int)[words.text_numbers]
-    terms[words.text_numbers[whole]] = as_body_words(words.hashes[whole])
+    # An entry that is one word from end to end is no cue.
+    entry_lengths = np.array([len(fold(entry)) for entry in entries], int)
+    is_whole_entry = words.ends - words.starts == entry_lengths[words.text_numbers]
+    terms[words.text_numbers[is_whole_entry]] = as_terms(Kind.BODY_WORD, words.hashes[is_whole_entry])
     return terms
 
 
-def _find_word_terms(messages: Sequence[Message]) -> tuple[Words, Terms]:
+def _find_word_terms(messages: Sequence[Message]) -> _WordTerms:
     words = find_words([text for message in messages for text in _texts(message)])
-    kinds = (words.text_numbers % len(WORD_KINDS)).astype(np.uint32)
-    return words, kinds << np.uint32(HASH_BITS) | words.hashes & np.uint32(HASH_MASK)
+    owners, kinds = np.divmod(words.text_numbers, len(WORD_KINDS))
+    return _WordTerms(words, owners, kinds, as_terms(kinds, words.hashes))
 
 
-def _openings(words: Words, owners: Ints) -> tuple[Ints, Ints]:
-    """Each is a message's number in the high 32 bits and a term in the low."""
-    early = np.arange(len(owners)) - words.starts.searchsorted(words.text_starts)[words.text_numbers] < _OPENING_WORDS
-    chosen = np.flatnonzero(early & (words.text_numbers % len(WORD_KINDS) != Kind.ADDRESS_WORD))
-    hashes, texts = words.stems[chosen], words.text_numbers[chosen]
-    prefixes = owners[chosen] << 32 | Kind.OPENING << HASH_BITS
-    pairs = prefixes[1:] | scramble(hashes[:-1] * np.uint32(31) + hashes[1:]) & HASH_MASK
-    return prefixes | hashes & HASH_MASK, pairs[texts[1:] == texts[:-1]]
+def _openings(found: _WordTerms) -> tuple[OwnedTerms, OwnedTerms]:
+    """The stems of the first words of each subject and body, and the pairs of neighbours among them."""
+    words = found.words
+    first_word_of_text = words.starts.searchsorted(words.text_starts)
+    places_in_text = np.arange(len(found.terms)) - first_word_of_text[words.text_numbers]
+    chosen = np.flatnonzero((places_in_text < _OPENING_WORDS) & (found.kinds != Kind.ADDRESS_WORD))
+    stems, owners, texts = words.stems[chosen], found.owners[chosen], words.text_numbers[chosen]
+
+    pair_hashes = scramble(stems[:-1] * np.uint32(31) + stems[1:])
+    pairs = with_owners(owners[1:], as_terms(Kind.OPENING, pair_hashes))
+    are_in_one_text = texts[1:] == texts[:-1]
+    return with_owners(owners, as_terms(Kind.OPENING, stems)), pairs[are_in_one_text]
 
 
 def _texts(message: Message) -> tuple[str, str, str]:
@@ -207,9 +189,16 @@ def _texts(message: Message) -> tuple[str, str, str]:
 
 
 def _topic(message: Message) -> str:
-    topic = _PREFIXES.sub("", fold(message.subject))
+    topic = _prefixes().sub("", fold(message.subject))
     # Encrypted mail hides its subject behind "...", which unrelated messages share.
     return topic if topic.strip(". ") else ""
+
+
+@cache
+def _prefixes() -> re.Pattern[str]:
+    """Those of replies and forwards, also after a list's tag, and with a counter (Re[2]:)."""
+    prefix = f"{any_of('subjects', 'reply')}|{any_of('subjects', 'forward')}"
+    return re.compile(rf"(?:^|(?<=\] ))(?:(?:{prefix}) ?(?:\[\d+\]|\(\d+\))? ?: ?)+")
 
 
 def _numbers(message: Message) -> tuple[list[Number], list[Number]]:
@@ -220,7 +209,7 @@ def _numbers(message: Message) -> tuple[list[Number], list[Number]]:
 
 
 def _whole_values(message: Message, letter: Letter, numbers: list[Number]) -> list[list[str]]:
-    """One list for each kind from NUMBER on."""
+    """One list for each of _WHOLE_KINDS."""
     # A sender's tag changes with each notification. A recipient's tag is the user's own sorting.
     sender = without_tag(message.sender)
     return [
@@ -235,10 +224,16 @@ def _whole_values(message: Message, letter: Letter, numbers: list[Number]) -> li
     ]
 
 
-def _whole_terms(values: list[list[str]]) -> Ints:
-    """What `term` gives for each, with the message's number in the high 32 bits."""
-    flat = list(chain.from_iterable(values))
-    owners, kinds = np.divmod(np.repeat(np.arange(len(values)), list(map(len, values))), len(Kind) - Kind.NUMBER)
-    hashes = np.array(list(map(zlib.crc32, map(str.encode, flat))), int)
-    terms: Ints = (owners << 32 | kinds + Kind.NUMBER << HASH_BITS | hashes & HASH_MASK)[list(map(bool, flat))]
-    return terms
+def _whole_terms(
+    messages: Sequence[Message], letters: Sequence[Letter], numbers: Sequence[tuple[list[Number], list[Number]]]
+) -> OwnedTerms:
+    lists = [
+        values
+        for message, letter, (in_subject, in_body) in zip(messages, letters, numbers, strict=True)
+        for values in _whole_values(message, letter, in_subject + in_body)
+    ]
+    values = list(chain.from_iterable(lists))
+    list_of_each_value = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+    owners, kind_numbers = np.divmod(list_of_each_value, len(_WHOLE_KINDS))
+    is_not_empty = list(map(bool, values))
+    return with_owners(owners, whole_terms(_WHOLE_KINDS[kind_numbers], values))[is_not_empty]

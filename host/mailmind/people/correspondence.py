@@ -9,7 +9,15 @@ import numpy as np
 from mailmind.arrays import run_starts
 from mailmind.languages import names
 from mailmind.mail.address import without_tag
-from mailmind.mail.features import HASH_BITS, Features, Kind, term
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Kind,
+    kinds_of,
+    owners_of,
+    term,
+    with_owners,
+    without_owners,
+)
 from mailmind.mail.words import fold
 from mailmind.people.lexicon import Bag
 
@@ -74,8 +82,9 @@ def _pool(messages: Sequence[Features]) -> Bag:
     found = [features.own_words()[0] for features in messages]
     # A word in both the subject and the body counts once.
     owners = np.repeat(np.arange(len(found)), np.array([len(terms) for terms in found], int))
-    numbered = np.sort(owners << 32 | np.concatenate([np.zeros(0, np.uint32), *found]))
-    numbered = numbered[run_starts(numbered)]
-    terms = numbered.astype(np.uint32)
+    owned = np.sort(with_owners(owners, np.concatenate([np.zeros(0, np.uint32), *found])))
+    owned = owned[run_starts(owned)]
+    terms = without_owners(owned)
+    # By message: the chance that its greeting is meant for this one of its readers.
     greeted = np.array([_GREETED / max(len(features.addressees), _GREETED) for features in messages])
-    return Bag.pooled([(terms, np.where(terms >> HASH_BITS == Kind.CUE, greeted[numbered >> 32], 1))])
+    return Bag.pooled([(terms, np.where(kinds_of(terms) == Kind.CUE, greeted[owners_of(owned)], 1))])

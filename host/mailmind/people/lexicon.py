@@ -9,7 +9,10 @@ from pydantic import Field
 
 from mailmind.arrays import Floats, Ints, run_starts
 from mailmind.formats import FORMAT, Format
-from mailmind.mail.features import Terms, own_terms
+from mailmind.mail.features import own_terms
+from mailmind.mail.terms import (
+    Terms,
+)
 from mailmind.people.classes import BUILT_IN, Classes
 from mailmind.people.prior import prior_counts
 
@@ -35,7 +38,8 @@ class Bag(NamedTuple):
     @classmethod
     def pooled(cls, bags: Iterable[tuple[Terms, Floats | Ints]]) -> "Bag":
         """The counts added up, with each term once and in order."""
-        terms, counts = (np.concatenate(part) for part in zip((np.zeros(0, np.uint32), []), *bags, strict=True))
+        bags = [cls(np.zeros(0, np.uint32), np.zeros(0)), *bags]
+        terms, counts = np.concatenate([terms for terms, _ in bags]), np.concatenate([counts for _, counts in bags])
         order = np.argsort(terms)
         starts = run_starts(terms[order])
         return cls(terms[order[starts]], np.add.reduceat(counts[order], starts))
@@ -69,38 +73,45 @@ class Lexicon:
         prior_words, prior = prior_counts()
         self.words = list(dict.fromkeys([ALL_WORDS, *prior_words, *own.trained, *own.adjusted]))
         """Those known by their spelling. Stored mail gives only hashes."""
-        spelled = dict(zip(self.words, own_terms(self.words).tolist(), strict=True))
-        taught = Bag.pooled([*(lesson.bag for lesson in lessons), *([usual] if usual else [])])
-        self._terms = np.union1d(np.array(list(spelled.values()), np.uint32), taught.terms)
-        columns = {id_: column for column, id_ in enumerate(classes.ids)}
+        self._spelled = dict(zip(self.words, own_terms(self.words).tolist(), strict=True))
+        from_mail = Bag.pooled([*(lesson.bag for lesson in lessons), *([usual] if usual else [])])
+        self._terms = np.union1d(np.array(list(self._spelled.values()), np.uint32), from_mail.terms)
+        self._columns = {id_: column for column, id_ in enumerate(classes.ids)}
+        (self._all_words_row,) = self._rows_of_words([ALL_WORDS])
 
-        def rows(words: Iterable[str]) -> Ints:
-            return self._terms.searchsorted(np.array([spelled[word] for word in words], np.uint32))
+        # By term, side and class. A trained count also counts in part for the classes that its class implies.
+        self._counts = self._as_array(own.trained) @ classes.implies.astype(np.float32) + self._as_array(own.adjusted)
+        # By term: how often anyone has used it. The shipped counts are left out, since nobody wrote them.
+        self._uses = self._counts.clip(min=0).sum(axis=(1, 2))
+        self._uses[self._terms.searchsorted(from_mail.terms)] += from_mail.counts
+        self._uses[self._all_words_row] += from_mail.counts.sum()
 
-        # The last row stands for every unknown word.
-        shape = (len(self._terms) + 1, 2, len(columns))
+        # The built-in classes that the user has kept come first among the columns.
+        is_kept = [id_ in self._columns for id_ in BUILT_IN]
+        self._counts[self._rows_of_words(prior_words), :, : sum(is_kept)] += prior[:, :, is_kept]
 
-        def as_array(table: Cells) -> Floats:
-            array = np.zeros(shape, np.float32)
-            for row, sides in zip(rows(table).tolist(), table.values(), strict=True):
-                for side, found in enumerate(sides):
-                    for label in found.keys() & columns.keys():
-                        array[row, side, columns[label]] += found[label]
-            return array
+        self._counts_before_lessons = self._counts.clip(min=0) if lessons else None
+        for lesson in lessons:
+            self._add(lesson)
+        self._counts.clip(min=0, out=self._counts)
 
-        self._counts = counts = as_array(own.trained) @ classes.implies.astype(np.float32) + as_array(own.adjusted)
-        self._seen = seen = counts.clip(min=0).sum(axis=(1, 2))
-        (self._all,) = rows([ALL_WORDS])
-        kept = [id_ in columns for id_ in BUILT_IN]
-        counts[rows(prior_words), :, : sum(kept)] += prior[:, :, kept]
-        seen[self._terms.searchsorted(taught.terms)] += taught.counts
-        seen[self._all] += taught.counts.sum()
-        self._untaught = counts.clip(min=0) if lessons else None
-        for bag, side, label in lessons:
-            shares = classes.implies[columns[label]]
-            counts[self._terms.searchsorted(bag.terms), side] += np.outer(bag.counts, shares)
-            counts[self._all, side] += bag.counts.sum() * shares
-        counts.clip(min=0, out=counts)
+    def _add(self, lesson: Lesson) -> None:
+        share_of_each_class = self.classes.implies[self._columns[lesson.label]]
+        rows = self._terms.searchsorted(lesson.bag.terms)
+        self._counts[rows, lesson.side] += np.outer(lesson.bag.counts, share_of_each_class)
+        self._counts[self._all_words_row, lesson.side] += lesson.bag.counts.sum() * share_of_each_class
+
+    def _as_array(self, table: Cells) -> Floats:
+        """By term, side and class. One more row of zeros stands for every unknown word."""
+        array = np.zeros((len(self._terms) + 1, 2, len(self._columns)), np.float32)
+        for row, sides in zip(self._rows_of_words(table).tolist(), table.values(), strict=True):
+            for side, by_class in enumerate(sides):
+                for label in by_class.keys() & self._columns.keys():
+                    array[row, side, self._columns[label]] += by_class[label]
+        return array
+
+    def _rows_of_words(self, words: Iterable[str]) -> Ints:
+        return self._terms.searchsorted(np.array([self._spelled[word] for word in words], np.uint32))
 
     def counts(self, terms: Terms) -> Floats:
         """By term, side and class."""
@@ -110,8 +121,9 @@ class Lexicon:
         """The logarithm of how much more often each class uses each term than its share of all mail would explain."""
         rows = self._rows(terms)
         weights = self._weights(self._counts, rows)
-        if self._untaught is not None:
-            weights -= (weights - self._weights(self._untaught, rows)).clip(-_CHANCE, _CHANCE)
+        if self._counts_before_lessons is not None:
+            from_lessons = weights - self._weights(self._counts_before_lessons, rows)
+            weights -= from_lessons.clip(-_CHANCE, _CHANCE)
         return weights
 
     def score(self, bag: Bag, raw_sum: bool = False) -> Floats:
@@ -130,7 +142,8 @@ class Lexicon:
         return [(self.classes.ids[column], float(shares[column])) for column in np.argsort(-shares, kind="stable")]
 
     def _weights(self, counts: Floats, rows: Ints) -> Floats:
-        expected = self._seen[rows, None, None] * counts[self._all] / (self._seen[self._all] + 1)
+        # By term, side and class: its uses, shared out as all words are.
+        expected = self._uses[rows, None, None] * counts[self._all_words_row] / (self._uses[self._all_words_row] + 1)
         weights: Floats = np.log((counts[rows] + _SMOOTHING) / (expected + _SMOOTHING))
         return weights
 

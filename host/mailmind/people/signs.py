@@ -10,7 +10,11 @@ import numpy as np
 
 from mailmind.arrays import Flags, Floats
 from mailmind.mail.address import organization, split_address, without_tag
-from mailmind.mail.features import HASH_BITS, Kind, term
+from mailmind.mail.terms import (
+    Kind,
+    kinds_of,
+    term,
+)
 from mailmind.mail.words import fold
 from mailmind.people.classes import GROUPS
 from mailmind.people.correspondence import Correspondence
@@ -63,7 +67,7 @@ class Signs:
         weights = lexicon.weights(self.terms)
         self._theirs = weights[np.arange(len(self.terms)), self.sides]
         self._mine = weights[np.arange(len(self.terms)), 1 - self.sides]
-        self._is_cue = self.terms >> HASH_BITS == Kind.CUE
+        self._is_cue = kinds_of(self.terms) == Kind.CUE
 
     def values(self) -> dict[str, float]:
         mail, user = self.mail, self._user

@@ -12,6 +12,7 @@ from zlib_ng import zlib_ng
 from mailmind.mail.features import Features, extract_features
 from mailmind.mail.headers import Verdict
 from mailmind.mail.message import Delivery, Message, parse_message
+from mailmind.mail.terms import Terms
 from mailmind.store.sql import key_number
 
 _TERM = np.dtype("<u4")
@@ -33,8 +34,11 @@ class Mail(NamedTuple):
     """`raw` is a stand-in with only the addresses and the date."""
 
 
-Record = tuple[int, bool, bytes]
-"""The key's number, whether it is provisional, and the packed features. A named tuple is slow to pickle."""
+class Record(NamedTuple):
+    key: int
+    """The number of the message's key."""
+    provisional: bool
+    packed: bytes
 
 
 class Reading(NamedTuple):
@@ -60,7 +64,7 @@ def as_records(parsed: Sequence[tuple[Mail, Message]]) -> list[Record]:
     ]
     packer, found = msgpack.Packer(), features_of_each(messages)
     return [
-        (key_number(mail.key), mail.provisional, _pack_record(features, packer))
+        Record(key_number(mail.key), mail.provisional, _pack_record(features, packer))
         for (mail, _), features in zip(parsed, found, strict=True)
     ]
 
@@ -73,17 +77,55 @@ def features_of_each(messages: Sequence[Message]) -> list[Features]:
     return [features for batch in batches for features in extract_features(batch)]
 
 
+class _Fields(NamedTuple):
+    """The compressed half of a record. Their order is part of the store's format."""
+
+    date: int | None
+    sender: str
+    recipients: tuple[str, ...]
+    sender_name: str
+    addressees: tuple[str, ...]
+    repeats: bytes
+    mentions: tuple[int, ...]
+    term_count: int
+    """The cues follow the terms."""
+    top_bytes: bytes
+    # Records of format 1 end here.
+    reference: int = 0
+    delivery: Delivery | None = None
+
+
 def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
-    """Terms are sorted, so the gaps between them have small top bytes, which compress well beside the addresses."""
-    date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference, delivery = features
-    gaps = np.concatenate([terms, cues], dtype=_TERM)
-    gaps[1:] -= gaps[:-1]
-    planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
-    low = 3 * len(gaps)
-    fields = (date, sender, recipients, name, addressees, repeats, mentions, len(terms), planes[low:])
-    rest = packer.pack((*fields, reference, delivery))
-    packed: bytes = packer.pack((planes[:low], _compress(rest)))
+    low_bytes, top_bytes = _split_terms(np.concatenate([features.terms, features.cues], dtype=_TERM))
+    fields = _Fields(
+        features.date,
+        features.sender,
+        features.recipients,
+        features.sender_name,
+        features.addressees,
+        features.repeats,
+        features.mentions,
+        len(features.terms),
+        top_bytes,
+        features.reference,
+        features.delivery,
+    )
+    packed: bytes = packer.pack((low_bytes, _compress(packer.pack(fields))))
     return packed
+
+
+def _split_terms(terms: Terms) -> tuple[bytes, bytes]:
+    """The three low bytes of the gap before each term, which are random, and its top byte, which compresses well."""
+    gaps = terms.copy()
+    gaps[1:] -= terms[:-1]
+    byte_by_byte = gaps.view(np.uint8).reshape(len(gaps), _TERM.itemsize).T.tobytes()
+    first_top_byte = len(byte_by_byte) - len(gaps)
+    return byte_by_byte[:first_top_byte], byte_by_byte[first_top_byte:]
+
+
+def _join_terms(low_bytes: bytes, top_bytes: bytes) -> Terms:
+    gap_by_gap = np.frombuffer(low_bytes + top_bytes, np.uint8).reshape(_TERM.itemsize, -1).T.tobytes()
+    return np.add.accumulate(np.frombuffer(gap_by_gap, _TERM), dtype=np.uint32)
 
 
 def _compress(data: bytes) -> bytes:
@@ -94,15 +136,27 @@ def _compress(data: bytes) -> bytes:
 
 def unpack_record(packed: bytes) -> Features:
     try:
-        low, rest = msgpack.unpackb(packed)
-        fields = msgpack.unpackb(zlib_ng.decompress(rest, -zlib_ng.MAX_WBITS, 1024), use_list=False)
-        date, sender, recipients, name, addressees, repeats, mentions, count, top, *rest = fields
-        # Records of format 1 end before these two.
-        reference, delivery = rest or (0, None)
-        delivery = delivery and Delivery(delivery[0], tuple(map(Verdict._make, delivery[1])))
-        gaps = np.frombuffer(low + top, np.uint8).reshape(4, -1).T.tobytes()
-        terms = np.add.accumulate(np.frombuffer(gaps, _TERM), dtype=np.uint32)
+        low_bytes, compressed = msgpack.unpackb(packed)
+        fields = _Fields(*msgpack.unpackb(zlib_ng.decompress(compressed, -zlib_ng.MAX_WBITS, 1024), use_list=False))
+        terms_and_cues = _join_terms(low_bytes, fields.top_bytes)
+        delivery = fields.delivery and _as_delivery(*fields.delivery)
     except (ValueError, TypeError, zlib_ng.error) as error:  # type: ignore[misc]  # its stub calls it an instance
         raise DamagedRecord from error
-    terms, cues = terms[:count], terms[count:]
-    return Features(date, sender, recipients, terms, name, addressees, repeats, cues, mentions, reference, delivery)
+    return Features(
+        fields.date,
+        fields.sender,
+        fields.recipients,
+        terms_and_cues[: fields.term_count],
+        fields.sender_name,
+        fields.addressees,
+        fields.repeats,
+        terms_and_cues[fields.term_count :],
+        fields.mentions,
+        fields.reference,
+        delivery,
+    )
+
+
+def _as_delivery(arrived: int | None, verdicts: Sequence[Verdict]) -> Delivery:
+    """msgpack gives plain tuples."""
+    return Delivery(arrived, tuple(map(Verdict._make, verdicts)))

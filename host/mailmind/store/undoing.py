@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from mailmind.folders.track_record import kind_of
+from mailmind.folders.track_record import kind_of_mail
 from mailmind.store.records import unpack_record
 from mailmind.store.sql import LIST, as_list
 
@@ -18,5 +18,5 @@ def note_undone(db: Connection, messages: Iterable[int]) -> None:
     """For messages that have just come to a folder or left one. The stop outlives the message."""
     for key, folder, record in db.execute(_NEWLY_UNDONE, [as_list(messages)]).fetchall():
         db.execute("UPDATE moves SET was_undone = 1 WHERE key = ?", [key])
-        stops = [(folder, term) for term in kind_of(unpack_record(record))]
+        stops = [(folder, term) for term in kind_of_mail(unpack_record(record))]
         db.executemany("INSERT OR IGNORE INTO stops VALUES (?, ?)", stops)

@@ -14,7 +14,11 @@ from mailmind.folders.evidence.query import Query
 from mailmind.folders.evidence.source import Source
 from mailmind.folders.history import History
 from mailmind.folders.index import Hits
-from mailmind.mail.features import HASH_BITS, Kind, Terms
+from mailmind.mail.terms import (
+    Kind,
+    Terms,
+    kinds_of,
+)
 
 # Postings read for one message, rarest terms first.
 _BUDGET = 30_000
@@ -106,9 +110,9 @@ class Precedents:
 
     def _search_words(self) -> None:
         terms = self._filed.features.terms[self._filed.kinds < Kind.NUMBER]
-        self._lengths = np.bincount(terms >> HASH_BITS, minlength=len(_KIND_SHARES))
+        self._lengths = np.bincount(kinds_of(terms), minlength=len(_KIND_SHARES))
         terms = self._within_budget(terms)
-        self._kinds = (terms >> HASH_BITS).astype(int)
+        self._kinds = kinds_of(terms).astype(int)
         filed, unfiled = (query.search(terms, _BUDGET) for query in (self._filed, self._unfiled))
         self._hits = hits = Hits(
             np.append(filed.terms, unfiled.terms), np.append(filed.rows, unfiled.rows + self._first_unfiled)

@@ -16,7 +16,10 @@ from mailmind.folders.evidence.references import reference_columns
 from mailmind.folders.evidence.similarity import Similarity
 from mailmind.folders.evidence.source import BAG_SOURCES, Source
 from mailmind.folders.history import History
-from mailmind.mail.features import Features, Terms
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Terms,
+)
 
 MAX_CANDIDATES = 40
 

@@ -8,7 +8,13 @@ from mailmind.arrays import Floats, Ints, count_smaller
 from mailmind.folders.evidence.query import MINUTES_A_DAY, Columns, Query, closeness
 from mailmind.folders.evidence.source import Source
 from mailmind.mail.address import without_tag
-from mailmind.mail.features import BAG_KINDS, HASH_BITS, Features, Kind, term
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    BAG_KINDS,
+    Kind,
+    kinds_of,
+    term,
+)
 
 # A group is its rows nearest in time. Older ones would only slow the answer.
 _MAX_GROUP = 2000
@@ -28,7 +34,7 @@ def find_groups(query: Query, me: frozenset[str]) -> dict[Source, Ints]:
     whole = features.terms[(query.kinds >= len(BAG_KINDS)) & (query.kinds != Kind.PARTICIPANT)]
     terms = np.append(whole, np.uint32(term(Kind.PARTICIPANT, other)))
     hits = query.search(terms, budget=len(Kind) * len(query.history.ids))
-    kinds = (terms >> HASH_BITS)[hits.terms]
+    kinds = kinds_of(terms)[hits.terms]
 
     def sharing(kind: Kind) -> Ints:
         return hits.rows.compress(kinds == kind)

@@ -6,8 +6,16 @@ import numpy as np
 
 from mailmind.arrays import Floats, ranges
 from mailmind.folders.evidence.query import Columns, Query
-from mailmind.mail.features import HASH_BITS, HASH_MASK, WORD_KINDS, Kind, Terms, term
 from mailmind.mail.references import find_numbers, leading_reference
+from mailmind.mail.terms import (
+    WORD_KINDS,
+    Kind,
+    Terms,
+    as_terms,
+    hashes_of,
+    kinds_of,
+    term,
+)
 from mailmind.mail.words import find_words
 
 _KINDS = (*WORD_KINDS, Kind.OPENING)
@@ -46,11 +54,11 @@ class _NameWords:
         words = find_words(list(names.values()))
         folders = np.array(list(names), int)[words.text_numbers]
         # A word that many names have, such as "Project", counts for less.
-        _, which, counts = np.unique(words.stems & HASH_MASK, return_inverse=True, return_counts=True)
+        _, which, counts = np.unique(hashes_of(words.stems), return_inverse=True, return_counts=True)
         weights = 1 / np.sqrt(counts[which])
         shares = weights / (np.bincount(folders, weights)[folders] + 1e-9)
         terms = np.concatenate(
-            [(words.stems if kind is Kind.OPENING else words.hashes) & HASH_MASK | kind << HASH_BITS for kind in _KINDS]
+            [as_terms(kind, words.stems if kind is Kind.OPENING else words.hashes) for kind in _KINDS]
         )
         order = terms.argsort()
         self._terms = terms[order]
@@ -61,5 +69,5 @@ class _NameWords:
         starts = self._terms.searchsorted(terms)
         counts = self._terms.searchsorted(terms, "right") - starts
         found = ranges(starts, counts)
-        cells = query.cells(self._folders[found], (self._terms[found] >> HASH_BITS).astype(int), len(_KINDS))
+        cells = query.cells(self._folders[found], kinds_of(self._terms[found]).astype(int), len(_KINDS))
         return cells.total(self._shares[found]), cells.best(rarity.repeat(counts))

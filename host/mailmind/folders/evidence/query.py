@@ -7,7 +7,11 @@ import numpy as np
 from mailmind.arrays import Flags, Floats, Ints
 from mailmind.folders.history import History
 from mailmind.folders.index import Hits
-from mailmind.mail.features import HASH_BITS, Features, Terms
+from mailmind.mail.features import Features
+from mailmind.mail.terms import (
+    Terms,
+    kinds_of,
+)
 
 Columns = dict[str, Floats]
 """Named values, each with an entry for every folder id. Where sources of one kind go together, each has a row."""
@@ -38,7 +42,7 @@ class Query:
         self.timeline = history.timeline
         self.folder_count = len(allowed)
         self.sizes = history.folder_sizes(len(allowed)) * allowed
-        self.kinds = features.terms >> HASH_BITS
+        self.kinds = kinds_of(features.terms)
         dates = self.timeline.dates
         self.date = features.date or (int(dates[-1]) if len(dates) else 0)
         self.place = int(np.searchsorted(dates, self.date, "right"))

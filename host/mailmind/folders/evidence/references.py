@@ -6,7 +6,9 @@ import numpy as np
 
 from mailmind.arrays import Floats, Ints
 from mailmind.folders.evidence.query import Columns, Query
-from mailmind.mail.features import Kind
+from mailmind.mail.terms import (
+    Kind,
+)
 
 _NEAREST = 60
 

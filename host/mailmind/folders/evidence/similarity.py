@@ -4,7 +4,10 @@ import numpy as np
 
 from mailmind.arrays import Floats, Ints, largest, run_starts
 from mailmind.folders.evidence.query import Cells, Columns, Query
-from mailmind.mail.features import BAG_KINDS, Kind
+from mailmind.mail.terms import (
+    BAG_KINDS,
+    Kind,
+)
 
 # Postings read for one message, rarest terms first. Words too common to fit say next to nothing.
 _BUDGET = 30_000
