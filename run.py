@@ -8,23 +8,15 @@ python3 run.py test       install what the tests need, then run linters, type ch
 
 from __future__ import annotations
 
-import configparser
-import hashlib
-import html
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import urljoin
-from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parent
 WINDOWS = sys.platform == "win32"
-PIP_WHEEL = "pip-25.2-py3-none-any.whl"
-PIP_SHA256 = "6d67a2b4e7f14d8b31b8b52648866fa717f45a1eb70e83002f4331d07e953717"
 
 # Each program that the tests need, and the Debian package that has it.
 TEST_PROGRAMS = {
@@ -67,21 +59,15 @@ def make_environment(directory: Path) -> None:
 
 
 def download_pip(directory: Path) -> Path:
-    """From the index that pip itself would use."""
-    settings = configparser.ConfigParser(interpolation=None)
-    settings.read(["/etc/pip.conf", Path.home() / ".config/pip/pip.conf", os.environ.get("PIP_CONFIG_FILE", "")])
-    index = os.environ.get("PIP_INDEX_URL") or settings.get("global", "index-url", fallback="https://pypi.org/simple")
-    try:
-        with urlopen(f"{index.rstrip('/')}/pip/", timeout=60) as page:
-            links = re.findall(rf'href="([^"#]*{re.escape(PIP_WHEEL)})[#"]', page.read().decode())
-        with urlopen(urljoin(page.url, html.unescape(links[0])), timeout=60) as download:
-            content = download.read()
-    except (OSError, IndexError) as error:
-        sys.exit(f"This Python has no pip, and {index} did not give one ({error}). Check that you are online.")
-    if hashlib.sha256(content).hexdigest() != PIP_SHA256:
-        sys.exit(f"{index} gave a damaged {PIP_WHEEL}. Try again, or have python3-venv installed.")
-    (directory / PIP_WHEEL).write_bytes(content)
-    return directory / PIP_WHEEL
+    """The system's own wheel of pip. Downloading and unpacking a package takes no administrator."""
+    if shutil.which("apt-get"):
+        subprocess.run(["apt-get", "download", "-qq", "python3-pip-whl"], cwd=directory)
+    for package in directory.glob("*.deb"):
+        run("dpkg-deb", "--extract", package, directory)
+    wheel = next(directory.rglob("pip-*.whl"), None)
+    if not wheel:
+        sys.exit("This Python cannot install packages. Have python3-venv installed, or install with uv or pipx.")
+    return wheel
 
 
 def install_packages(packages: list[str]) -> None:

@@ -33,7 +33,7 @@ def score_mailbox(name, held_out, step, mailbox):
     else:
         method = evaluation.method_named(name, order_only=True)
     filed = evaluation.in_date_order(Mailbox(mailbox).filed())
-    return evaluation.Score(list(evaluation.replay(method, filed, step)))
+    return evaluation.Score(list(evaluation.outcomes_of(method, filed, step)))
 
 
 def print_row(*cells):

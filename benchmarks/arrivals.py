@@ -16,12 +16,12 @@ from pathlib import Path
 from benchmarks.accuracy import hold_out, print_row
 from benchmarks.fit_ranker import mailboxes
 from mailmind import evaluation
-from mailmind.assistant.filing import features_of
 from mailmind.choosing import mail_from_disk
 from mailmind.evaluation.arrivals import DELETED, LEFT, Arrivals, filed_places, first_asked
-from mailmind.folders.folder import Folder
-from mailmind.folders.network.design import Design
+from mailmind.filing.folder import Folder
+from mailmind.ranking.network.design import Design
 from mailmind.sources.mailbox import find_folders
+from mailmind.store.records import features_of
 
 _STRANGERS = 200
 
@@ -43,12 +43,12 @@ class User(evaluation.MailMind):
 
     def moves(self, one):
         """Does what the add-on does when the message arrives. Returns the folder, if it is moved."""
-        mail, filing = mail_from_disk(one.raw), self.assistant.filing
+        mail = mail_from_disk(one.raw)
         if not (found := self.assistant.automatic.destination(mail.key, features_of(one.message), LEFT, None)):
             return None
         folder, probability = found
-        self.assistant.journal.note_move(mail.key, *map(filing.folder_id, (LEFT, folder.key)), probability)
-        filing.learn(folder.key, [mail])
+        self.assistant.automatic.log_move(mail.key, LEFT, folder.key, probability)
+        self.assistant.learning.learn(folder.key, [mail])
         return folder.key
 
 
@@ -61,8 +61,8 @@ def claims(held_out, step, mailbox):
     mail = _timeline(mailbox, held_out)
     if step == "backlog":
         filed = filed_places(mail)
-        return list(evaluation.replay(User(), mail, len(mail), filed[len(filed) * 3 // 4]))
-    return list(evaluation.replay(User(), mail, int(step), first_asked(mail)))
+        return list(evaluation.outcomes_of(User(), mail, len(mail), filed[len(filed) * 3 // 4]))
+    return list(evaluation.outcomes_of(User(), mail, int(step), first_asked(mail)))
 
 
 def moves(held_out, step, mailbox):
@@ -78,7 +78,7 @@ def moves(held_out, step, mailbox):
         user.learn(arriving)
         for one, path in moved:
             if path != one.folder:
-                user.assistant.filing.forget(path, [mail_from_disk(one.raw).key])
+                user.assistant.learning.forget(path, [mail_from_disk(one.raw).key])
     return results
 
 

@@ -20,7 +20,7 @@ from benchmarks.fit_ranker import mailboxes
 from benchmarks.peers import Ifile
 from mailmind.choosing import Mailbox
 from mailmind.demo.profile import write_mbox_tree
-from mailmind.evaluation import Outcome, Score, in_date_order, replay
+from mailmind.evaluation import Outcome, Score, in_date_order, outcomes_of
 from tests.support.programs import mailmind, mailmind_json
 
 
@@ -58,7 +58,7 @@ def split(held_out, mailbox):
 
 def stepwise(held_out, step, mailbox):
     hold_out(mailbox, held_out)
-    score = Score(list(replay(CommandLine(), in_date_order(Mailbox(mailbox).filed()), int(step))))
+    score = Score(list(outcomes_of(CommandLine(), in_date_order(Mailbox(mailbox).filed()), int(step))))
     (inside,) = mailmind_json("evaluate", mailbox, "--step", step)
     return [score.top(1), score.top(3), inside["top1"], inside["top3"]]
 

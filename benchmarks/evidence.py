@@ -13,37 +13,37 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy import print_row
-from benchmarks.fit_ranker import all_but, fit, input_names, mailboxes, ranker_lessons
+from benchmarks.fit_ranker import all_but, fit, mailboxes, ranker_lessons
 from benchmarks.lessons import protocol_lessons
-from mailmind.folders.evidence.source import Source
-from mailmind.folders.ranker import Lesson
+from mailmind.ranking.ranker import Inputs, Lesson
 
 KINDS = {
-    "Conversation and subject line": (Source.CONVERSATION, Source.TOPIC),
-    "Sender, participants, organization": (Source.SENDER, Source.AUDIENCE, Source.CORRESPONDENT, Source.ORGANIZATION),
-    "Words of addresses": (Source.ADDRESS_WORDS,),
-    "Words of the subject": (Source.SUBJECT_WORDS,),
-    "Words of the body": (Source.BODY_WORDS,),
-    "Opening stems and pairs": (Source.OPENING,),
-    "Numbers and references": (Source.NUMBERS, Source.REFERENCE),
-    "Linear model, also of siblings and namesakes": (Source.LINEAR, Source.RELATIVES),
-    "Nearest messages overall": (Source.NEIGHBOURS,),
-    "Folder activity and novelty": (Source.ACTIVITY, Source.NOVELTY),
-    "Folder name": (Source.NAME,),
-    "Address network": (Source.NETWORK,),
+    "Conversation and subject line": ("conversation", "topic"),
+    "Sender, participants, organization": ("sender", "audience", "correspondent", "organization"),
+    "Words of addresses": ("address_words",),
+    "Words of the subject": ("subject_words",),
+    "Words of the body": ("body_words",),
+    "Opening stems and pairs": ("opening",),
+    "Numbers and references": ("numbers", "reference"),
+    "Linear model, also of siblings and namesakes": ("linear", "relatives"),
+    "Nearest messages overall": ("neighbours",),
+    "Folder activity and novelty": ("activity", "novelty"),
+    "Folder name": ("name",),
+    "Address network": ("network",),
 }
 _shared = {}
 
 
 def _score(held_out, columns):
     def narrowed(lessons):
-        return [Lesson(lesson.inputs[:, columns], lesson.answer) for lesson in lessons]
+        names = tuple(np.compress(columns, lessons[0].inputs.names).tolist())
+        return [Lesson(Inputs(lesson.inputs.table[:, columns], names), lesson.answer) for lesson in lessons]
 
     ranker = fit(narrowed(all_but(_shared["training"], held_out)), networks=2)
     asked = narrowed(_shared["asked"][held_out])
     # Ties go by chance, because the candidates' order comes from all kinds of evidence.
     random = np.random.default_rng(0)
-    scores = (ranker.scores(lesson.inputs) + random.normal(0, 1e-4, len(lesson.inputs)) for lesson in asked)
+    scores = (ranker.scores(lesson.inputs) + random.normal(0, 1e-4, len(lesson.inputs.table)) for lesson in asked)
     best = [np.argsort(-its)[:3].tolist() for its in scores]
     return np.mean(
         [(lesson.answer == rows[0], lesson.answer in rows) for lesson, rows in zip(asked, best, strict=True)], 0
@@ -56,7 +56,7 @@ def main(corpora):
     with ProcessPoolExecutor() as pool:
         asked = dict(zip(names, pool.map(protocol_lessons, found), strict=True))
     lessons = {"training": ranker_lessons(corpora), "asked": asked}
-    sources = np.array([source for source, _ in input_names()])
+    sources = np.array([name.split()[0] for name in asked[names[0]][0].inputs.names])
     with ProcessPoolExecutor(initializer=_share, initargs=[lessons]) as pool:
 
         def measure(columns):

@@ -12,16 +12,10 @@ from pathlib import Path
 
 import mailmind
 from benchmarks import judge_lessons, lessons
-from mailmind.folders.destinations import Destinations
-from mailmind.folders.evidence.source import Source
-from mailmind.folders.folder import Folder
-from mailmind.folders.model import FolderModel
-from mailmind.folders.ranker import Networks, Ranker
-from mailmind.mail.features import extract_features
-from mailmind.mail.message import parse_message
+from mailmind.ranking.ranker import Networks, Ranker
 from mailmind.store.ranker_file import save_networks
 
-SHIPPED = Path(mailmind.__file__).parent / "folders" / "ranker.json"
+SHIPPED = Path(mailmind.__file__).parent / "ranking" / "ranker.json"
 INVENTED = "invented"
 # Several small networks, because one alone varies by half a point with its seed.
 _NETWORKS, _HIDDEN = 5, 32
@@ -50,14 +44,8 @@ def fit(lessons, networks=_NETWORKS, course=_RANKER_COURSE):
     return Ranker.averaged([start.trained(its, *course) for start, its in zip(starts, shuffles, strict=True)])
 
 
-def input_names():
-    destinations = Destinations({0: Folder("A", "A")}, {}, frozenset())
-    (features,) = extract_features([parse_message(b"Subject: x\n\n")])
-    return FolderModel.new(None).evidence(features, destinations, destinations.exists).names
-
-
 def with_prior(ranker):
-    return ranker.favouring(input_names().index((Source.NAME, "reference")), _NAMED_BY_THE_REFERENCE)
+    return ranker.favouring("name reference", _NAMED_BY_THE_REFERENCE)
 
 
 def all_but(lessons, held_out):

@@ -11,22 +11,21 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.invented import ME, invented_mailbox
-from benchmarks.lessons import as_filings, backwards, in_stretches, likely_owner
+from benchmarks.lessons import Pupil, as_filings, backwards, likely_owner
 from mailmind.evaluation import in_date_order
 from mailmind.evaluation.arrivals import DELETED, LEFT
-from mailmind.folders.destinations import Destinations
-from mailmind.folders.folder import Folder
-from mailmind.folders.history import FORGOTTEN
-from mailmind.folders.model import FolderModel
-from mailmind.folders.network.design import Design
-from mailmind.folders.practice import folders_in_use, judge_lesson
-from mailmind.folders.ranker import Lesson, Networks
-from mailmind.folders.suggestions import Scored
 from mailmind.mail.terms import (
     LOWEST_TERMS,
     Kind,
     kinds_of,
 )
+from mailmind.ranking.history import FORGOTTEN
+from mailmind.ranking.labels import Labels
+from mailmind.ranking.model import RankingModel
+from mailmind.ranking.practice import judge_lesson
+from mailmind.ranking.ranker import Lesson, Networks
+from mailmind.ranking.replay import replay
+from mailmind.ranking.scoring import Scored
 from mailmind.sources.mailbox import find_folders
 
 _STEPS = (2, 10, 50, 50, 150, 300)
@@ -66,15 +65,14 @@ def invented_lessons(ranker) -> list[Lesson]:
 
 def _with_few_folders(filings, names, choose):
     """The ids after those of `names` stand for LEFT and DELETED."""
-    sizes = Counter(filing.folder for filing in filings)
+    sizes = Counter(filing.label for filing in filings)
     count = choose.choice([1, 1, 2, 3, 5, len(sizes) // 2, len(sizes) * 3 // 4, len(sizes)])
     # People keep folders for what they get much of.
     kept = sorted(sizes, key=lambda folder: -(sizes[folder] ** 0.5) * choose.random())[: max(count, 1)]
     deleting, forgetful = choose.choice([0, 0, 0, 0.5, 1, 1]), choose.choice([0, 0, 0.03])
     otherwise = {folder: len(names) + (choose.random() < deleting) for folder in sizes}
     return [
-        f if f.folder in kept and choose.random() >= forgetful else f._replace(folder=otherwise[f.folder])
-        for f in filings
+        f if f.label in kept and choose.random() >= forgetful else f._replace(label=otherwise[f.label]) for f in filings
     ]
 
 
@@ -84,24 +82,21 @@ def _estranged(filing, choose):
     kept = np.random.default_rng(salt).random(len(terms)) < choose.uniform(0, 0.3)
     terms = np.sort(np.where(kept & (kinds_of(terms) < Kind.NUMBER), terms, terms ^ salt))
     features = filing.features._replace(terms=terms, sender=f"{salt}@{salt}.example", reference=0)
-    return filing._replace(folder=FORGOTTEN, features=features, is_filed=False)
+    return filing._replace(label=FORGOTTEN, features=features, is_filed=False)
 
 
 def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empty=False, me=frozenset()):
     """About `count` of them. Each has one candidate, the ranker's first, which is right or not."""
-    folders = {id_: Folder(name, name) for id_, name in enumerate(names) if name not in (LEFT, DELETED)}
-    destinations = Destinations(folders, {}, me)
-    filings = [filing._replace(is_filed=filing.folder in folders) for filing in filings]
-    empty = np.isin(range(len(destinations.exists)), [f.folder for f in filings if with_empty and f.is_filed])
-    model, filed, lessons = FolderModel.new(Networks(ranker, None)), [], []
-    for stretch in in_stretches(filings, 0, step):
-        if refits:
-            model = model.fitted(filed, destinations.me, Design())
-        for arriving in stretch:
-            allowed = folders_in_use(model, destinations) | empty
-            asked = [filing for filing in arriving if filed and choose.random() < count / len(filings)]
-            asked += [_estranged(filing, choose) for filing in asked if choose.random() < _STRANGERS]
-            lessons += [judge_lesson(f, Scored(model, destinations, f.features, allowed)) for f in asked]
-            model = model.learn([filing for filing in arriving if names[filing.folder] != DELETED], destinations.me)
-            filed += [filing for filing in arriving if filing.is_filed]
-    return lessons
+    labels = Labels({id_: name for id_, name in enumerate(names) if name not in (LEFT, DELETED)}, me)
+    filings = [filing._replace(is_filed=filing.label in labels.paths) for filing in filings]
+    empty = np.isin(range(len(labels.exists)), [f.label for f in filings if with_empty and f.is_filed])
+    deleted = [id_ for id_, name in enumerate(names) if name == DELETED]
+    pupil = Pupil(RankingModel.new(Networks(ranker, None)), labels, step, refits)
+
+    def ask(arriving):
+        in_use = pupil.labels_in_use()
+        asked = [filing for filing in arriving if in_use.any() and choose.random() < count / len(filings)]
+        asked += [_estranged(filing, choose) for filing in asked if choose.random() < _STRANGERS]
+        return [judge_lesson(f, Scored(pupil.model, labels, f.features, in_use | empty)) for f in asked]
+
+    return list(replay(filings, step, ask, lambda arriving: pupil.learn(arriving, deleted)))

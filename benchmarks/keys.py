@@ -16,12 +16,12 @@ from collections import defaultdict
 from benchmarks.accuracy import hold_out, print_row
 from benchmarks.fit_ranker import mailboxes
 from mailmind.assistant import Assistant
-from mailmind.assistant.filing import features_of
 from mailmind.bundle import EXTENSION
 from mailmind.choosing import Mailbox, mail_from_disk
 from mailmind.evaluation import in_date_order
-from mailmind.folders.folder import Folder
-from mailmind.folders.suggestions import UNSURE_BELOW
+from mailmind.filing.folder import Folder
+from mailmind.filing.suggestions import UNSURE_BELOW
+from mailmind.store.records import features_of
 
 WAITING = 500
 _TYPING = """const {Search} = await import(process.argv[1]), paths = JSON.parse(process.argv[2]);
@@ -55,14 +55,16 @@ def count(mailbox):
     filed = list(in_date_order(Mailbox(mailbox).filed()))
     paths = sorted({one.folder for one in filed})
     assistant, typing = Assistant(None), typing_costs(paths)
-    filing = assistant.filing
-    filing.set_folders([Folder(path, path) for path in paths])
+    assistant.folders.set_folders([Folder(path, path) for path in paths])
     for path in paths:
-        filing.learn(path, [mail_from_disk(one.raw) for one in filed[:-WAITING] if one.folder == path])
+        assistant.learning.learn(path, [mail_from_disk(one.raw) for one in filed[:-WAITING] if one.folder == path])
     assistant.settle()
 
     def ranked(one):
-        return [(folder.path, probability) for folder, probability in filing.score(features_of(one.message)).best(5)]
+        return [
+            (folder.path, probability)
+            for folder, probability in assistant.suggesting.score(features_of(one.message)).best(5)
+        ]
 
     def choose(one, rows):
         """In an open list, with Enter."""
@@ -81,7 +83,7 @@ def count(mailbox):
     for one in filed[-WAITING:]:
         rows = ranked(one)
         picker += 1 if rows[0][0] == one.folder and rows[0][1] >= _CONFIDENT else 1 + choose(one, rows)
-        filing.learn(one.folder, [mail_from_disk(one.raw)])
+        assistant.learning.learn(one.folder, [mail_from_disk(one.raw)])
     return picker, review, sum(2 + unique_prefix(one.folder, paths) for one in filed[-WAITING:])
 
 

@@ -9,19 +9,17 @@ import random
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.invented import ME, invented_mailbox
 from mailmind.choosing import Mailbox
 from mailmind.evaluation import WARM_UP, in_date_order
-from mailmind.folders.destinations import Destinations
-from mailmind.folders.folder import Folder
-from mailmind.folders.history import Filing
-from mailmind.folders.model import FolderModel
-from mailmind.folders.network.design import Design
-from mailmind.folders.practice import folders_in_use, ranker_lesson
-from mailmind.folders.ranker import Lesson
 from mailmind.mail.features import extract_features
+from mailmind.ranking.history import Filing
+from mailmind.ranking.labels import Labels
+from mailmind.ranking.model import RankingModel
+from mailmind.ranking.network.design import Design
+from mailmind.ranking.practice import labels_in_use, ranker_lesson
+from mailmind.ranking.ranker import Lesson
+from mailmind.ranking.replay import replay
 
 # Each kind of variant: the step of each replay, and how many lessons are drawn from them. Every mailbox
 # gives the same number, so that a large one does not decide.
@@ -35,6 +33,7 @@ _VARIANTS = {
 }
 _FROM_THE_WHOLE, _INVENTED = 1500, 12_000
 _VARIANT_FILINGS = 450
+_SOON = 20
 
 
 def protocol_lessons(mailbox: Path) -> list[Lesson]:
@@ -85,11 +84,24 @@ def likely_owner(filings):
     return frozenset([max(sent, key=lambda address: sent[address] * (received[address] + 1))])
 
 
-def in_stretches(filings, start, step):
-    """The steps between one refit and the next, which are about as frequent as they are for a user."""
-    while stretch := filings[start : start + step * max(min(start // 4, 300) // step, 1)]:
-        yield [stretch[at : at + step] for at in range(0, len(stretch), step)]
-        start += len(stretch)
+class Pupil:
+    """A model in a replay. It is refitted about as often as a user's is."""
+
+    def __init__(self, model, labels, step, refits):
+        self.model, self._labels, self._step, self._refits = model, labels, step, refits
+        self._filed, self._seen, self._next_refit = [], 0, 0
+
+    def learn(self, arriving, unseen=()):
+        """The ids of places in `unseen` are never learned."""
+        self.model = self.model.learn([filing for filing in arriving if filing.label not in unseen], self._labels.me)
+        self._filed += [filing for filing in arriving if filing.is_filed]
+        self._seen += len(arriving)
+        if self._refits and self._seen >= self._next_refit:
+            self.model = self.model.fitted(self._filed, self._labels.me, Design())
+            self._next_refit = self._seen + self._step * max(min(self._seen // 4, 300) // self._step, 1)
+
+    def labels_in_use(self):
+        return labels_in_use(self.model, self._labels)
 
 
 def backwards(filings):
@@ -98,28 +110,26 @@ def backwards(filings):
 
 
 def _lessons(filings, names, step, choose, with_empty, refits=True, warm_up=30, me=frozenset()):
-    destinations = Destinations({number: Folder(name, name) for number, name in enumerate(names)}, {}, me)
-    model = FolderModel.new(None).learn(filings[:warm_up], destinations.me)
-    lessons = []
-    for stretch in in_stretches(filings, warm_up, step):
-        empty = np.zeros(len(names), bool)
+    labels = Labels(dict(enumerate(names)), me)
+    pupil = Pupil(RankingModel.new(None), labels, step, refits)
+
+    def ask(arriving):
+        allowed = pupil.labels_in_use()
         if with_empty:
             # Users make a folder shortly before its first message, and keep others that stay empty.
-            empty[[f.folder for arriving in stretch for f in arriving] + choose.choices(range(len(names)), k=8)] = True
-        if refits:
-            model = model.fitted(filings[: len(model.history.ids)], destinations.me, Design())
-        for arriving in stretch:
-            allowed = folders_in_use(model, destinations) | empty
-            lessons += [ranker_lesson(f, model.evidence(f.features, destinations, allowed)) for f in arriving]
-            model = model.learn(arriving, destinations.me)
-    return lessons
+            soon = filings[len(pupil.model.history.ids) :][: max(step, _SOON)]
+            allowed[[filing.label for filing in soon] + choose.choices(range(len(names)), k=8)] = True
+        return [ranker_lesson(f, pupil.model.evidence(f.features, labels, allowed)) for f in arriving]
+
+    pupil.learn(filings[:warm_up])
+    return list(replay(filings[warm_up:], step, ask, pupil.learn))
 
 
 def _thinned(filings, choose):
     cap, share = choose.choice([20, 60, 200, 2000]), choose.uniform(0.6, 1)
-    sizes = Counter(filing.folder for filing in filings)
+    sizes = Counter(filing.label for filing in filings)
     chances = {folder: min(1, cap / size) * share * (choose.random() < 0.85) for folder, size in sizes.items()}
-    kept = [filing for filing in filings if choose.random() < chances[filing.folder]]
+    kept = [filing for filing in filings if choose.random() < chances[filing.label]]
     start = choose.randrange(max(1, len(kept) - _VARIANT_FILINGS))
     return kept[start : start + _VARIANT_FILINGS]
 
@@ -130,7 +140,7 @@ def _redirected(filings, names, choose):
     for sender, _ in Counter(filing.features.sender for filing in filings).most_common(3):
         rows = [row for row, filing in enumerate(filings) if filing.features.sender == sender]
         names.append(f"#{len(names)}")
-        elsewhere = choose.choice([len(names) - 1, choose.choice(filings).folder])
+        elsewhere = choose.choice([len(names) - 1, choose.choice(filings).label])
         for row in rows[max(int(len(rows) * choose.uniform(0.5, 0.9)), len(rows) - 15) :]:
-            filings[row] = filings[row]._replace(folder=elsewhere)
+            filings[row] = filings[row]._replace(label=elsewhere)
     return filings

@@ -18,8 +18,8 @@ from benchmarks.accuracy import print_row
 from benchmarks.fit_ranker import mailboxes
 from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order
-from mailmind.folders.network.address_network import AddressNetwork, Example
-from mailmind.folders.network.design import Design
+from mailmind.ranking.network.address_network import AddressNetwork, Example
+from mailmind.ranking.network.design import Design
 
 _TEACHING, _SEEDS = 100, 5
 PAIRS = (("university", "company"), ("university", "abroad"), ("university", "country"))

@@ -4,17 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from mailmind.assistant import Assistant
 from mailmind.assistant.register import Register
 from mailmind.errors import Code, MailMindError
-from mailmind.folders.folder import Folder
-from mailmind.folders.roles import Role
+from mailmind.filing.folder import Folder
+from mailmind.filing.landmarks import mark_of
+from mailmind.filing.roles import Role
 from mailmind.sources.mailbox import MailFolder, find_folders
 from mailmind.store.records import Mail
 from mailmind.store.sql import key_number
-
-# A mark is the low bits of the number that the store has for a message, so an excluded folder is never opened for them.
-_MARK_BITS = 0xFFFFFFFF
 
 
 class Mailbox:
@@ -70,17 +67,8 @@ def marks_to_compare(register: Register, folders: Sequence[MailFolder]) -> dict[
     entries = {entry.key: entry for entry in register.entries()}
     has_marks = bool(register.excluded_marks())
     return {
-        folder.key: [key_number(mail_from_disk(raw).key) & _MARK_BITS for raw in folder.messages()]
+        folder.key: [mark_of(key_number(mail_from_disk(raw).key)) for raw in folder.messages()]
         for folder in folders
         for entry in [entries[folder.key]]
         if entry.is_read_if_known and (entry.is_new or (has_marks and entry.role == "filing"))
     }
-
-
-def note_marks(assistant: Assistant) -> None:
-    """Of the learned folders that the user has made a choice about. Do it before an excluded one is forgotten."""
-    filing = assistant.filing
-    for status in filing.store.status():
-        if assistant.register.start_landmark(Folder(status.key, status.path, status.account)):
-            numbers = filing.store.key_numbers_in(filing.folder_id(status.key))
-            assistant.register.mark(status.key, (number & _MARK_BITS for number in numbers), messages=len(numbers))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mailmind.assistant import Assistant
-from mailmind.choosing import as_folder, mail_from_disk, marks_to_compare, note_marks
+from mailmind.choosing import as_folder, mail_from_disk, marks_to_compare
 from mailmind.processes import in_processes
 from mailmind.sources.mailbox import MailFolder
 from mailmind.sources.mailfile import PART_BYTES, Part
@@ -35,16 +35,16 @@ def train(
     assistant: Assistant, folders: Sequence[MailFolder], on_progress: Callable[[float], None] = lambda _: None
 ) -> Trained:
     """`folders` are all that were found, read or not. `on_progress` gets each step's share of the work."""
-    filing = assistant.filing
-    filing.catch_up()
-    before = filing.store.key_numbers(whole_only=False)
-    filing.set_folders([as_folder(folder) for folder in folders])
-    filing.identify(marks_to_compare(assistant.register, folders))
-    keys: dict[str, list[str]] = {folder.key: [] for folder in folders if filing.role(folder.key)}
+    learning = assistant.learning
+    learning.catch_up()
+    before = learning.key_numbers(whole_only=False)
+    assistant.folders.set_folders([as_folder(folder) for folder in folders])
+    assistant.folders.identify(marks_to_compare(assistant.register, folders))
+    keys: dict[str, list[str]] = {folder.key: [] for folder in folders if assistant.folders.role(folder.key)}
     batches = [(folder.key, *batch) for folder in folders if folder.key in keys for batch in _batches(folder)]
     total, unreadable = sum(size for _, _, size in batches), 0
     readers = _READERS if total > _WORTH_PROCESSES else 0
-    readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, filing.store.key_numbers())
+    readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, learning.key_numbers())
     waiting: dict[str, list[str]] = defaultdict(list)
     records: list[Record] = []
     left = left_when_stored = total
@@ -56,18 +56,18 @@ def train(
         left -= size
         # Toward the end the batches shrink, so that little remains to be stored when the readers finish.
         if len(records) >= _STORED_AT_ONCE or 2 * left <= left_when_stored:
-            filing.learn_read(waiting, records)
+            learning.learn_read(waiting, records)
             left_when_stored = left
             waiting.clear()
             records.clear()
         on_progress(size / (total or 1))
     # Last, so that a message that has moved keeps its record.
     for folder, present in keys.items():
-        filing.keep_only(folder, present)
-    note_marks(assistant)
+        learning.keep_only(folder, present)
+    assistant.folders.note_marks()
     assistant.settle()
-    forgotten = len(before - filing.store.key_numbers(whole_only=False)) if before else 0
-    return Trained(filing.store.message_count(), len(filing.destinations.folders), unreadable, forgotten)
+    forgotten = len(before - learning.key_numbers(whole_only=False)) if before else 0
+    return Trained(learning.message_count(), len(assistant.folders.suggestible()), unreadable, forgotten)
 
 
 def _batches(folder: MailFolder) -> Iterator[tuple[list[Part], int]]:

@@ -90,7 +90,7 @@ def suggestions(save, root):
     asked = map(parse_message, [*MAIL["Inbox"], *MAIL["Bücher, alt"]])
     return trained.messages, [
         [(s.folder.path, pytest.approx(s.probability, abs=1e-4), s.reason) for s in ranking.suggestions]
-        for ranking in (assistant.filing.suggest(message, 3) for message in asked)
+        for ranking in (assistant.suggesting.suggest(message, 3) for message in asked)
     ]
 
 

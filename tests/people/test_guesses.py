@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from mailmind.assistant.filing import features_of
 from mailmind.mail.letter import Letter
 from mailmind.mail.message import parse_message
+from mailmind.store.records import features_of
 from tests.support.mail import ME, Mailbox, acquaintances, compose
 
 ROBIN = f"Robin Holt <{ME}>"

@@ -5,10 +5,10 @@ import re
 
 from mailmind import __version__, wording
 from mailmind.bundle import EXTENSION
-from mailmind.folders.track_record import NAMED_FROM
 from mailmind.install.addon import addon_id, host_manifest
 from mailmind.people import weights
 from mailmind.people.classes import BUILT_IN
+from mailmind.ranking.track_record import NAMED_FROM
 from scripts import protocol_types
 from tests.support.programs import ROOT
 

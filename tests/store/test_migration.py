@@ -10,13 +10,13 @@ import pytest
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
-from mailmind.folders.network.design import Design
 from mailmind.mail.features import extract_features
 from mailmind.mail.message import parse_message
 from mailmind.mail.terms import (
     Kind,
     kinds_of,
 )
+from mailmind.ranking.network.design import Design
 from mailmind.store.lock import Lock
 from mailmind.store.records import Mail
 from tests.support import old_release
@@ -44,33 +44,33 @@ def but_for_numbers(features):
 def test_a_store_of_format_1_still_opens_whole(directory):
     """It also fails if the way that other terms than numbers are hashed changes."""
     with closing(Assistant(directory)) as assistant:
-        stored, fresh = assistant.filing.store.features("letter"), extract_features([LETTER])[0]
+        stored, fresh = assistant.suggesting.features(Mail("letter", b"")), extract_features([LETTER])[0]
         np.testing.assert_equal(but_for_numbers(stored), but_for_numbers(fresh))
-        statuses = assistant.filing.store.status()
+        statuses = assistant.folders.status()
         assert [(s.path, s.messages, s.provisional) for s in statuses] == [("Bücher", 1, 0), ("Inbox", 1, 1)]
         assert assistant.settings.value.network == Design("binary", two_layers=True)
-        assert assistant.filing.suggest(LETTER, 1).suggestions[0].folder.path == "Bücher"
+        assert assistant.suggesting.suggest(LETTER, 1).suggestions[0].folder.path == "Bücher"
         assert assistant.people.describe(LETTER.sender).label == "Bookseller"
         assert assistant.tagging.tags()["Family"].key == (SOURCE / "family-tag").read_text().strip()
         assert {s.label: s.counts for s in assistant.words.look_up("folio")}["Bookseller"] == (9, 0)
-        assert [(move.key, move.state) for move in assistant.journal.moves(0, 9)] == [("waiting", "undone")]
+        assert [(move.key, move.state) for move in assistant.automatic.moves(0, 9)] == [("waiting", "undone")]
 
 
 def test_its_inbox_teaches_and_its_undo_stops_that_kind_of_move(directory):
     with closing(Assistant(directory)) as assistant:
-        assert len(assistant.filing.model.unfiled.filing_ids()) == 1
+        assert len(assistant._model.now.unfiled.filing_ids()) == 1
         assert assistant.automatic.report().stopped == ["a://B"]
 
 
 def test_its_mail_is_read_again_once(directory):
     with closing(Assistant(directory)) as assistant:
-        filing, stand_in = assistant.filing, Mail("letter", b"From: a@b.example\n\n", provisional=True)
-        assert (filing.store.status()[0].outdated, filing.learn("a://B", [stand_in]).wanted) == (1, [0])
-        assert filing.store.features("letter").sender == LETTER.sender
-        filing.learn(None, [Mail("letter", RAW)])
-        np.testing.assert_equal(filing.store.features("letter"), extract_features([LETTER])[0])
+        learning, stand_in = assistant.learning, Mail("letter", b"From: a@b.example\n\n", provisional=True)
+        assert (assistant.folders.status()[0].outdated, learning.learn("a://B", [stand_in]).wanted) == (1, [0])
+        assert assistant.suggesting.features(stand_in).sender == LETTER.sender
+        learning.learn(None, [Mail("letter", RAW)])
+        np.testing.assert_equal(assistant.suggesting.features(stand_in), extract_features([LETTER])[0])
     with closing(Assistant(directory)) as assistant:
-        assert assistant.filing.learn("a://B", [stand_in]).wanted == []
+        assert assistant.learning.learn("a://B", [stand_in]).wanted == []
 
 
 def test_its_track_record_earns_no_threshold(directory):

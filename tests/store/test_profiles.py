@@ -18,7 +18,7 @@ def start(tmp_path):
         (directory / "prefs.js").touch()
         store = find_store(Caller(id_, directory, {"account1": [address]}))
         assistant = Assistant(store)
-        assistant.filing.set_own_addresses({"account1": [address]})
+        assistant.folders.set_own_addresses({"account1": [address]})
         assistant.close()
         note_home(store, directory if notes_home else None)
         return store

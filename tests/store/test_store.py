@@ -8,9 +8,9 @@ import pytest
 from mailmind.assistant import Assistant
 from mailmind.choosing import mail_from_disk
 from mailmind.errors import Code, MailMindError
-from mailmind.folders.folder import Folder
-from mailmind.folders.network.design import Design
+from mailmind.filing.folder import Folder
 from mailmind.mail.message import parse_message
+from mailmind.ranking.network.design import Design
 from mailmind.store.records import Mail
 from tests.support.mail import Mailbox, compose
 from tests.support.programs import Host, as_messages, posix_only, roughly
@@ -37,7 +37,8 @@ def suggestions(directory):
 
 def described(assistant):
     return [
-        [s.folder.path, s.probability, s.reason] for s in assistant.filing.suggest(parse_message(ASKED), 5).suggestions
+        [s.folder.path, s.probability, s.reason]
+        for s in assistant.suggesting.suggest(parse_message(ASKED), 5).suggestions
     ]
 
 
@@ -128,89 +129,89 @@ def test_profiles_do_not_share_what_they_learn():
 
 def test_a_stand_in_is_replaced_wherever_the_message_has_gone_meanwhile():
     assistant = Assistant(None)
-    assistant.filing.set_folders([Folder("A", "A"), Folder("B", "B")])
+    assistant.folders.set_folders([Folder("A", "A"), Folder("B", "B")])
     stand_in = Mail("key", b"From: kim@club.example\n\n", provisional=True)
-    assert assistant.filing.learn("A", [stand_in]).wanted == [0]
-    assistant.filing.learn("B", [stand_in])
-    assistant.filing.forget("A", ["key"])
-    assistant.filing.learn(None, [Mail("key", compose("kim@club.example", "Mooring")), Mail("deleted", compose())])
-    assert [(s.path, s.messages, s.provisional) for s in assistant.filing.store.status()] == [("A", 0, 0), ("B", 1, 0)]
-    assert assistant.filing.learn("B", [stand_in]).wanted == []
-    assert assistant.filing.suggest(parse_message(compose(subject="Mooring")), 1).suggestions[0].folder.path == "B"
+    assert assistant.learning.learn("A", [stand_in]).wanted == [0]
+    assistant.learning.learn("B", [stand_in])
+    assistant.learning.forget("A", ["key"])
+    assistant.learning.learn(None, [Mail("key", compose("kim@club.example", "Mooring")), Mail("deleted", compose())])
+    assert [(s.path, s.messages, s.provisional) for s in assistant.folders.status()] == [("A", 0, 0), ("B", 1, 0)]
+    assert assistant.learning.learn("B", [stand_in]).wanted == []
+    assert assistant.suggesting.suggest(parse_message(compose(subject="Mooring")), 1).suggestions[0].folder.path == "B"
 
 
 def test_the_words_of_deleted_and_excluded_mail_leave_the_disk_while_the_store_is_open(directory):
     with closing(Assistant(directory)) as assistant:
         for folder, word in (("Other", "narwhal"), ("Boats", "axolotl")):
-            assistant.filing.learn(folder, [Mail(word, compose(f"{word}@sea.example", word, word))])
+            assistant.learning.learn(folder, [Mail(word, compose(f"{word}@sea.example", word, word))])
         assistant.settle(rebuild=True)
         assert {"mail.sqlite", "folders.snapshot"} <= {*files_with("narwhal", directory)}
-        assistant.filing.forget("Other", ["narwhal"])
+        assistant.learning.forget("Other", ["narwhal"])
         assistant.settle()
         assert files_with("narwhal", directory) == []
         assert files_with("axolotl", directory)
         assistant.settings.change(lambda settings: replace(settings, excluded=("Boats",)))
-        assistant.filing.drop_excluded()
+        assistant.folders.drop_excluded()
         assistant.settle()
         assert files_with("axolotl", directory) == []
 
 
 def test_a_deleted_messages_sender_leaves_the_disk_if_the_store_is_closed_at_once(directory):
     with closing(Assistant(directory)) as assistant:
-        assistant.filing.learn("Other", [Mail("key", compose("narwhal@sea.example"))])
+        assistant.learning.learn("Other", [Mail("key", compose("narwhal@sea.example"))])
         assistant.settle(rebuild=True)
-        assistant.filing.forget("Other", ["key"])
+        assistant.learning.forget("Other", ["key"])
     assert files_with("narwhal", directory) == []
 
 
 def test_one_of_two_copies_can_leave_a_folder():
     mailbox, raw = Mailbox(), compose()
     mailbox.file("A", raw)
-    mailbox.filing.keep_only("A", [mail_from_disk(raw).key] * 2)
+    mailbox.assistant.learning.keep_only("A", [mail_from_disk(raw).key] * 2)
     counts = []
     for _ in range(2):
         mailbox.unfile("A", raw)
-        counts += [status.messages for status in mailbox.filing.store.status()]
+        counts += [status.messages for status in mailbox.assistant.folders.status()]
     assert counts == [1, 0]
 
 
 def test_a_renamed_folder_keeps_its_settings_and_an_unlisted_account_its_mail():
     assistant = Assistant(None)
     assistant.settings.change(lambda s: replace(s, automatic={"a/A": 1}, folder_classes={"a/A": "Friend"}))
-    assistant.filing.set_folders([Folder("a/A", "A", "a")])
-    assistant.filing.learn("a/A", [Mail("key", compose())])
-    assistant.filing.set_folders([Folder("a/B", "B", "a")], {"a/A": "a/B"})
-    assistant.filing.set_folders([], unlisted_accounts=["a"])
-    assert [(s.key, s.messages) for s in assistant.filing.store.status()] == [("a/B", 1)]
+    assistant.folders.set_folders([Folder("a/A", "A", "a")])
+    assistant.learning.learn("a/A", [Mail("key", compose())])
+    assistant.folders.set_folders([Folder("a/B", "B", "a")], {"a/A": "a/B"})
+    assistant.folders.set_folders([], unlisted_accounts=["a"])
+    assert [(s.key, s.messages) for s in assistant.folders.status()] == [("a/B", 1)]
     assert [*assistant.settings.value.automatic, *assistant.settings.value.folder_classes] == ["a/B", "a/B"]
 
 
 def test_a_message_is_given_up_after_three_failures_until_retraining():
     assistant = Assistant(None)
-    filing, stand_in = assistant.filing, Mail("key", b"From: kim@club.example\n\n", provisional=True)
-    filing.set_folders([Folder("A", "A")])
+    learning, stand_in = assistant.learning, Mail("key", b"From: kim@club.example\n\n", provisional=True)
+    assistant.folders.set_folders([Folder("A", "A")])
     for _ in range(3):
-        assert filing.learn("A", [stand_in]).wanted == [0]
-        filing.store.count_failures(["key"], 1)
-    assert (filing.learn("A", [stand_in]).wanted, filing.store.status()[0].skipped) == ([], 1)
-    filing.store.forgive_failures([filing.folder_id("A")])
-    assert filing.learn("A", [stand_in]).wanted == [0]
+        assert learning.learn("A", [stand_in]).wanted == [0]
+        learning.skip(["key"], for_good=False)
+    assert (learning.learn("A", [stand_in]).wanted, assistant.folders.status()[0].skipped) == ([], 1)
+    learning.retry_skipped(["A"])
+    assert learning.learn("A", [stand_in]).wanted == [0]
 
 
 def test_mail_that_is_deleted_from_the_inbox_leaves_the_snapshot_which_new_mail_never_enters(directory):
     old = [Mail(f"old {n}", compose(subject="narwhal" if n == 0 else "Hello")) for n in range(600)]
     snapshot = directory / "folders.snapshot"
     with closing(Assistant(directory)) as assistant:
-        filing = assistant.filing
-        filing.set_folders([Folder(path, path) for path in ("Boats", "Other", "Inbox")])
-        filing.learn("Inbox", [*old, Mail("new", compose(subject="axolotl"))])
+        learning = assistant.learning
+        assistant.folders.set_folders([Folder(path, path) for path in ("Boats", "Other", "Inbox")])
+        learning.learn("Inbox", [*old, Mail("new", compose(subject="axolotl"))])
         assistant.settle()
         assert "folders.snapshot" in files_with("narwhal", directory)
         written = snapshot.stat().st_mtime_ns
-        filing.forget("Inbox", ["new"])
+        learning.forget("Inbox", ["new"])
         assistant.settle()
         assert (files_with("axolotl", directory), snapshot.stat().st_mtime_ns) == ([], written)
-        filing.forget("Inbox", ["old 0"])
+        learning.forget("Inbox", ["old 0"])
         assistant.settle()
         assert files_with("narwhal", directory) == []
         before, written = described(assistant), snapshot.stat().st_mtime_ns

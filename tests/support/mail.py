@@ -6,7 +6,7 @@ from email.utils import formatdate
 
 from mailmind.assistant import Assistant
 from mailmind.choosing import mail_from_disk
-from mailmind.folders.folder import Folder
+from mailmind.filing.folder import Folder
 from mailmind.mail.message import parse_message
 
 ME = "me@home.example"
@@ -32,24 +32,23 @@ class Mailbox:
 
     def __init__(self, directory=None):
         self.assistant = Assistant(directory)
-        self.filing = self.assistant.filing
-        self.filing.set_own_addresses({"": [ME]})
+        self.assistant.folders.set_own_addresses({"": [ME]})
         self._folders = {}
 
     def create(self, path, account=""):
         if path not in self._folders:
             self._folders[path] = Folder(path, path, account)
-            self.filing.set_folders(list(self._folders.values()))
+            self.assistant.folders.set_folders(list(self._folders.values()))
 
     def file(self, path, *raws):
         self.create(path)
-        self.filing.learn(path, [mail_from_disk(raw) for raw in raws])
+        self.assistant.learning.learn(path, [mail_from_disk(raw) for raw in raws])
 
     def unfile(self, path, *raws):
-        self.filing.forget(path, [mail_from_disk(raw).key for raw in raws])
+        self.assistant.learning.forget(path, [mail_from_disk(raw).key for raw in raws])
 
     def ranking(self, raw, **place):
-        return self.filing.suggest(parse_message(raw), 20, **place)
+        return self.assistant.suggesting.suggest(parse_message(raw), 20, **place)
 
     def best(self, raw, **place):
         return self.ranking(raw, **place).suggestions[0]

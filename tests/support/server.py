@@ -4,8 +4,8 @@ import itertools
 from dataclasses import replace
 
 from mailmind.assistant.register import Register
-from mailmind.folders.folder import Folder
-from mailmind.folders.landmarks import Landmarks
+from mailmind.filing.folder import Folder
+from mailmind.filing.landmarks import Landmarks
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 

@@ -3,18 +3,23 @@
 from pathlib import Path
 
 from mailmind.assistant.automatic import AutomaticFiling
-from mailmind.assistant.filing import FilingService
+from mailmind.assistant.folders import Folders
+from mailmind.assistant.learning import Learning
+from mailmind.assistant.live_model import LiveModel
 from mailmind.assistant.register import Register
 from mailmind.assistant.relationships import Relationships
+from mailmind.assistant.suggesting import Suggesting
 from mailmind.assistant.tagging import Tagging
 from mailmind.assistant.word_scores import WordScores
-from mailmind.folders.landmarks import Landmarks
+from mailmind.filing.landmarks import Landmarks
 from mailmind.people.choices import Choices
 from mailmind.people.lexicon import OwnWords
+from mailmind.store.claims import Claims
 from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
 from mailmind.store.journal import Journal
 from mailmind.store.settings import Settings
+from mailmind.store.store import Store
 from mailmind.store.typed import FILE_NAMES, TypedFile
 
 
@@ -39,24 +44,41 @@ class Assistant:
         try:
             self.settings, self.choices, self.own_words, landmarks = typed_files(directory)
             self.register = Register(self.settings, landmarks)
-            exchanges, self.journal = Exchanges(self._database), Journal(self._database)
-            self.filing = FilingService(directory, self._database, self.settings, self.register, exchanges)
+            self._store, exchanges = Store(self._database), Exchanges(self._database)
+            self._model = LiveModel(directory, self._database, exchanges.me)
+            self.folders = Folders(self._store, exchanges, self.settings, self.register, self._model)
+            self.suggesting = Suggesting(self._store, Claims(self._database), self.folders, self._model)
         except BaseException:
             self._database.close()
             raise
+        journal = Journal(self._database)
+        self.learning = Learning(self._store, self.folders, self._model, self.suggesting)
         self.people = Relationships(exchanges, self.settings, self.choices, self.own_words)
         self.words = WordScores(self.people, self.own_words)
-        self.tagging = Tagging(self.people, self.journal, self.settings, self.choices)
-        self.automatic = AutomaticFiling(self.filing, self.people, self.journal, self.settings)
+        self.tagging = Tagging(self.people, journal, self.settings, self.choices)
+        self.automatic = AutomaticFiling(
+            self.folders, self._model, self.suggesting, self.people, journal, self.settings
+        )
 
     def settle(self, rebuild: bool = False) -> None:
         """The slow part of learning, for a quiet moment. It is skipped while little has changed."""
-        self.filing.settle(rebuild)
+        self._model.catch_up()
+        self.folders.find_me()
+        self._model.refit_if_due(self.folders.destinations, self.settings.value.network, rebuild)
+        self.suggesting.calibrate()
+        self.suggesting.claim_new_mail()
+        self._store.unname_moves()
+        self._database.flush()
         self.people.refresh()
+
+    def save(self) -> None:
+        if self._database.is_writer:
+            self._store.unname_moves()
+        self._model.save()
 
     def close(self, save: bool = True) -> None:
         try:
             if save:
-                self.filing.save()
+                self.save()
         finally:
             self._database.close()

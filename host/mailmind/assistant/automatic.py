@@ -4,13 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mailmind.assistant.filing import FilingService
+import numpy as np
+
+from mailmind.assistant.folders import Folders
+from mailmind.assistant.live_model import LiveModel
 from mailmind.assistant.relationships import Relationships
-from mailmind.folders import track_record
-from mailmind.folders.folder import Folder
-from mailmind.folders.track_record import Arrivals, Period, Threshold, Trial
+from mailmind.assistant.suggesting import Suggesting
+from mailmind.filing.folder import Folder
 from mailmind.mail.features import Features
-from mailmind.store.journal import Journal
+from mailmind.ranking import track_record
+from mailmind.ranking.chance.backlog import passed_over
+from mailmind.ranking.track_record import Arrivals, Period, Threshold, Trial
+from mailmind.store.journal import Journal, Move
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 
@@ -39,13 +44,20 @@ class Report:
 
 class AutomaticFiling:
     def __init__(
-        self, filing: FilingService, people: Relationships, journal: Journal, settings: TypedFile[Settings]
+        self,
+        folders: Folders,
+        model: LiveModel,
+        suggesting: Suggesting,
+        people: Relationships,
+        journal: Journal,
+        settings: TypedFile[Settings],
     ) -> None:
-        self._filing, self._people, self._journal, self._settings = filing, people, journal, settings
+        self._folders, self._model, self._suggesting = folders, model, suggesting
+        self._people, self._journal, self._settings = people, journal, settings
 
     def report(self) -> Report:
         self._replay_if_stale()
-        trials, folders = self._trials(), self._filing.destinations.folders
+        trials, folders = self._trials(), self._folders.destinations.folders
         confused = [
             Confusion(folders[right].path, folders[wrong].path, times)
             for (right, wrong), times in track_record.confusions(trials).most_common()
@@ -63,14 +75,14 @@ class AutomaticFiling:
         self, key: str, features: Features, folder: str, account: str | None
     ) -> tuple[Folder, float] | None:
         """Where a message that has just arrived in `folder` goes by itself, if anywhere."""
-        filing, enabled = self._filing, self._settings.value.automatic
+        enabled = self._settings.value.automatic
         # One that is filed already has a Gmail label, or is on its way back from that folder.
-        if not enabled or filing.role(folder) != "inbox" or filing.store.is_filed(key):
+        if not enabled or self._folders.role(folder) != "inbox" or self._suggesting.is_filed(key):
             return None
-        scored = filing.score(features, folder, account)
-        if not scored.claim or self._people.is_forged(features):
+        candidates = self._suggesting.score(features, folder, account)
+        if not (claim := candidates.scored.claim) or self._people.is_forged(features):
             return None
-        ((best, shown),), trial = scored.best(1), track_record.trial_of(scored.claim)
+        ((best, shown),), trial = candidates.best(1), track_record.trial_of(claim)
         # Thunderbird announces old mail as new when another client brings it back, so the date decides.
         if best.key not in enabled or (features.date or 0) < enabled[best.key]:
             return None
@@ -79,25 +91,35 @@ class AutomaticFiling:
         threshold = self._thresholds(self._trials()).get(trial.suggested)
         return (best, shown) if threshold and track_record.may_move(trial, shown, threshold) else None
 
+    def log_move(self, key: str, source: str, folder: str, probability: float) -> None:
+        """Before the move is made, so that it teaches nothing."""
+        self._journal.note_move(key, self._folders.folder_id(source), self._folders.folder_id(folder), probability)
+
+    def drop_move(self, key: str) -> None:
+        self._journal.drop_move(key)
+
+    def moves(self, offset: int, limit: int) -> list[Move]:
+        return self._journal.moves(offset, limit)
+
     def start_afresh(self, folders: Iterable[str]) -> None:
         """Turning a folder off takes back what undos have stopped. They still count as misses."""
-        ids = self._filing.destinations.ids
+        ids = self._folders.destinations.ids
         self._journal.lift_stops(ids[key] for key in folders if key in ids)
 
     def _replay_if_stale(self) -> None:
-        filing = self._filing
-        model = filing.model
-        ids = filing.dealt_with(model)
+        model, destinations = self._model.now, self._folders.destinations
+        ids = np.append(model.history.filing_ids(), passed_over(model.history, model.unfiled, destinations.archives))
         size, newest = self._journal.recall("replayed") or (0, 0)
         changes = int((ids > newest).sum() + abs(size - (ids <= newest).sum()))
         if changes > min(len(ids) // 10, _STALE_AFTER):
-            filed, passed = filing.newest_filed(model), filing.newest_passed_over(model, track_record.REPLAYED)
-            self._journal.remember("trials", track_record.replay_trials(model, filed, passed, filing.destinations))
+            filed = self._model.newest_filed(model)
+            passed = self._model.newest_passed_over(model, destinations, track_record.REPLAYED)
+            self._journal.remember("trials", track_record.replay_trials(model, filed, passed, destinations))
             self._journal.remember("replayed", (len(ids), int(ids.max(initial=0))))
 
     def _trials(self) -> list[Trial]:
         """The replay cannot see deleted mail, so what was claimed of it when it came is added."""
-        deleted = (outcome.claim for outcome in self._filing.claims.outcomes() if outcome.fate == "gone")
+        deleted = self._suggesting.claims_on_deleted_mail()
         replayed = (Trial(*trial) for trial in self._journal.recall("trials") or ())
         return [*replayed, *map(track_record.trial_of, deleted)]
 
@@ -106,7 +128,7 @@ class AutomaticFiling:
         outcomes = defaultdict(list)
         for trial in trials:
             if trial.is_familiar:
-                outcomes[trial.suggested].append((trial.probability, trial.suggested == trial.folder))
+                outcomes[trial.suggested].append((trial.probability, trial.suggested == trial.label))
         for folder in self._journal.mistakes():
             outcomes[folder].append((1.0, False))
         return {id_: found for id_, its in outcomes.items() if (found := track_record.lowest_threshold(its))}

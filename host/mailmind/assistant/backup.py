@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from mailmind.assistant import Assistant
 from mailmind.errors import Code, MailMindError
-from mailmind.folders.landmarks import matching_accounts
-from mailmind.folders.network.design import Design
-from mailmind.folders.roles import READ
+from mailmind.filing.landmarks import matching_accounts
+from mailmind.filing.roles import READ
 from mailmind.formats import FORMAT, Format
 from mailmind.people.choices import Choices
 from mailmind.people.classes import Classes
 from mailmind.people.lexicon import OwnWords
+from mailmind.ranking.network.design import Design
 from mailmind.store.settings import Settings
 from mailmind.store.typed import from_json, to_json
 from mailmind.wording import text

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mailmind.folders.folder import Folder, account_in, renamed_key
-from mailmind.folders.landmarks import Landmark, Landmarks, matching_accounts, with_parents
-from mailmind.folders.roles import READ, Role, can_be_changed, find_roles
+from mailmind.filing.folder import Folder, account_in, renamed_key
+from mailmind.filing.landmarks import Landmark, Landmarks, matching_accounts, with_parents
+from mailmind.filing.roles import READ, Role, can_be_changed, find_roles
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mailmind.folders.folder import is_within
+from mailmind.filing.folder import is_within
 from mailmind.mail.address import normalize_address, without_tag
 from mailmind.mail.features import Features
 from mailmind.mail.terms import (

@@ -70,6 +70,10 @@ class Tagging:
         self._choices.change(lambda choices: replace(choices, shares_tags=False))
         self._journal.forget_tags()
 
+    def handled(self, keys: Sequence[str]) -> dict[str, str | None]:
+        """The messages that were dealt with before, each with the class that it was tagged with."""
+        return self._journal.arrivals(keys)
+
     def is_due(self, features: Features, account: str | None, announced: bool) -> bool:
         """Whether the message is new mail in an account that is tagged. Thunderbird has `announced` it, or not."""
         settings = self._settings.value

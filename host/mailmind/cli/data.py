@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from mailmind.assistant.backup import MAX_BYTES, export_backup, import_backup
-from mailmind.choosing import note_marks
 from mailmind.cli.options import AsJson, InThunderbird, open_assistant, output_file
 from mailmind.cli.output import report
 from mailmind.files import read_limited, replacing
@@ -34,8 +33,8 @@ def import_(file: BackupFile, thunderbird: InThunderbird = False, as_json: AsJso
     with open_assistant(thunderbird, to_change=True) as assistant:
         import_backup(assistant, file, read_limited(file, MAX_BYTES))
         if not thunderbird:
-            note_marks(assistant)
-        assistant.filing.drop_excluded()
+            assistant.folders.note_marks()
+        assistant.folders.drop_excluded()
         assistant.settle()
     report(as_json, {"file": str(file.absolute())}, f"Imported: {file}")
 

@@ -27,10 +27,10 @@ def demo(as_json: AsJson = False) -> None:
         mailbox = sample.sample_mailbox()
         local_folders = profile.write_profile(home / "profile", mailbox, sample.OWNER)
         with closing(Assistant(None)) as assistant:
-            assistant.filing.set_own_addresses({"": [sample.OWNER]})
+            assistant.folders.set_own_addresses({"": [sample.OWNER]})
             training.train(assistant, find_folders(local_folders))
             for message in map(parse_message, mailbox["Inbox"]):
-                best = assistant.filing.suggest(message, 3).suggestions
+                best = assistant.suggesting.suggest(message, 3).suggestions
                 if as_json:
                     say_json({"subject": message.subject, "folders": [describe_suggestion(s) for s in best]})
                 else:

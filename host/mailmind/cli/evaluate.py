@@ -12,7 +12,7 @@ from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
 from mailmind.errors import Code, MailMindError
 from mailmind.evaluation import arrivals
-from mailmind.folders.network.design import NAME_HELP
+from mailmind.ranking.network.design import NAME_HELP
 
 _MODELS = f"default, sender, or an address network: {NAME_HELP}, +alone (without the ranker)"
 
@@ -47,7 +47,7 @@ def evaluate(
     score = on_all = _replay("Replaying filed mail", partial(method, order_only=has_unfiled), filed, step)
     if has_unfiled:
         on_all = _replay("Replaying all mail", method, kept, step, arrivals.first_asked(kept))
-    rule = evaluation.Score(list(evaluation.replay(evaluation.SenderRule(), filed, step)))
+    rule = evaluation.Score(list(evaluation.outcomes_of(evaluation.BySender(), filed, step)))
     bands, confusions = on_all.calibration(), score.confusions(5)
     figures = arrivals.Arrivals.of(on_all.outcomes) if bands else None
     if as_json:

@@ -27,7 +27,7 @@ InThunderbird = Annotated[
 
 def open_assistant(thunderbird: bool = False, to_change: bool = False) -> closing[Assistant]:
     assistant = Assistant(thunderbird_store() if thunderbird else command_line_store(), to_change)
-    assistant.filing.catch_up()
+    assistant.learning.catch_up()
     return closing(assistant)
 
 

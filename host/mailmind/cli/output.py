@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from mailmind.folders.suggestions import Suggestion
+from mailmind.filing.suggestions import Suggestion
 
 # Control characters, and those that reverse the direction of the text after them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from mailmind.assistant.relationships import Person
-from mailmind.choosing import note_marks
 from mailmind.cli.options import AsJson, InThunderbird, open_assistant
 from mailmind.cli.output import percent, say, say_json, say_table, warn
 
@@ -46,14 +45,14 @@ def confirm(
             assistant.people.confirm(_address(who), id_)
             _show([assistant.people.describe(who)], as_json)
             return
-        keys = [f.key for f in assistant.filing.destinations.folders.values() if who in (f.key, f.path)]
+        keys = [f.key for f in assistant.folders.suggestible() if who in (f.key, f.path)]
         if not keys:
             raise typer.BadParameter(f"no folder has the path {who}. Paths use /, as in Clients/North")
         rules = {key: its for key, its in assistant.settings.value.folder_classes.items() if key not in keys}
         rules |= dict.fromkeys(keys, id_) if id_ else {}
         assistant.settings.change(lambda settings: replace(settings, folder_classes=rules))
         if not thunderbird:
-            note_marks(assistant)
+            assistant.folders.note_marks()
     if as_json:
         say_json({"folder": who, "label": id_ and label})
     else:

@@ -7,12 +7,11 @@ from typing import Annotated, get_args
 import typer
 
 from mailmind.assistant import Assistant
-from mailmind.choosing import note_marks
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import say, say_json, warn
-from mailmind.folders.folder import Folder
-from mailmind.folders.network.design import NAME_HELP, Design
-from mailmind.folders.roles import Role
+from mailmind.filing.folder import Folder
+from mailmind.filing.roles import Role
+from mailmind.ranking.network.design import NAME_HELP, Design
 from mailmind.store.settings import Settings
 
 _ROLES: dict[str, Role | None] = {role: role for role in get_args(Role)} | {"auto": None}
@@ -57,8 +56,8 @@ def settings(
                 _warn_if_unknown(assistant, key)
             assistant.settings.change(changed)
             assistant.register.answer([*excluded, *included])
-            note_marks(assistant)
-            assistant.filing.drop_excluded()
+            assistant.folders.note_marks()
+            assistant.folders.drop_excluded()
             assistant.settle()
         now = assistant.settings.value
     if as_json:
@@ -75,5 +74,5 @@ def _as_key(typed: str) -> str:
 
 def _warn_if_unknown(assistant: Assistant, key: str) -> None:
     alone = Settings(excluded=(key,))
-    if not any(alone.exclusion_of(Folder(f.key, f.path, f.account)) for f in assistant.filing.store.status()):
+    if not any(alone.exclusion_of(Folder(f.key, f.path, f.account)) for f in assistant.folders.status()):
         warn(f"No folder {key} has been learned. Check its spelling: it counts from the next training on.")

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from mailmind.assistant.filing import features_of
 from mailmind.assistant.relationships import Side
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import describe_suggestion, percent, say, say_json, say_suggestions, say_table, warn
 from mailmind.errors import MailMindError
 from mailmind.mail.message import Message, parse_message
 from mailmind.sources.mailfile import read_messages
+from mailmind.store.records import features_of
 
 _UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
 _SHOWN_TEXT = 600
@@ -30,7 +30,7 @@ def suggest(
     """
     failed = False
     with open_assistant() as assistant:
-        if not assistant.filing.destinations.folders:
+        if not assistant.folders.suggestible():
             warn(_UNTRAINED)
         for file, message in _messages(files):
             result: dict[str, object] = {"file": str(file), "folders": [], "usually": None}
@@ -41,7 +41,7 @@ def suggest(
                 result["error"] = message
             else:
                 features = features_of(message)
-                ranking = assistant.filing.score(features).explained(message, limit)
+                ranking = assistant.suggesting.score(features).explained(message, limit)
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
                 result["usually"] = ranking.usually
                 sides = assistant.people.sides(features, max(limit, 3))
@@ -70,7 +70,7 @@ def explain(
                 raise typer.Exit(1)
             read = _describe_message(message)
             features = features_of(message)
-            suggestions = assistant.filing.score(features).explained(message, 3).suggestions
+            suggestions = assistant.suggesting.score(features).explained(message, 3).suggestions
             sides = assistant.people.sides(features, 3)
             if as_json:
                 sender, recipient = map(_describe_side, sides)

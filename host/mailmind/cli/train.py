@@ -16,7 +16,7 @@ def train(path: MailPath, me: Me = None, as_json: AsJson = False) -> None:
     mailbox.read()
     with open_assistant(to_change=True) as assistant, progress_bar("Learning") as advance:
         if me:
-            assistant.filing.set_own_addresses({"": me})
+            assistant.folders.set_own_addresses({"": me})
         trained = training.train(assistant, mailbox.folders, advance)
     warn_of_doubts(mailbox)
     if as_json:

@@ -11,11 +11,12 @@ from typing import NamedTuple, Protocol, overload
 from mailmind.assistant import Assistant
 from mailmind.choosing import mail_from_disk
 from mailmind.errors import MailMindError
-from mailmind.folders.folder import Folder
-from mailmind.folders.network.design import Design
-from mailmind.folders.practice import LARGE
+from mailmind.filing.folder import Folder
 from mailmind.mail.message import Message, parse_message
 from mailmind.processes import in_processes
+from mailmind.ranking.network.design import Design
+from mailmind.ranking.practice import LARGE
+from mailmind.ranking.replay import SenderRule, replay
 from mailmind.sources.mailbox import MailFolder
 from mailmind.sources.mailfile import Part
 from mailmind.store.records import Mail, Record, as_records, unpack_record
@@ -66,8 +67,7 @@ class MailMind:
     def __init__(self, me: Sequence[str], design: Design, network_alone: bool, order_only: bool = False) -> None:
         self.assistant = Assistant(None)
         self.assistant.settings.change(lambda settings: replace(settings, network=design))
-        self._filing = self.assistant.filing
-        self._filing.set_own_addresses({"": me})
+        self.assistant.folders.set_own_addresses({"": me})
         self._network_alone, self._order_only = network_alone, order_only
         self._folders: dict[str, Folder] = {}
         self._asked: dict[Mail, Record] = {}
@@ -78,12 +78,12 @@ class MailMind:
             # A folder's name is not known before its first message.
             if new := dict.fromkeys(one.folder for one in batch if one.folder not in self._folders):
                 self._folders |= {path: Folder(path, path) for path in new}
-                self._filing.set_folders(list(self._folders.values()))
+                self.assistant.folders.set_folders(list(self._folders.values()))
             mails = [mail_from_disk(one.raw) for one in batch]
             keys = defaultdict(list)
             for one, mail in zip(batch, mails, strict=True):
                 keys[one.folder].append(mail.key)
-            self._filing.learn_read(keys, list(self._read(mails, batch).values()))
+            self.assistant.learning.learn_read(keys, list(self._read(mails, batch).values()))
         self.assistant.settle()
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
@@ -91,12 +91,14 @@ class MailMind:
         self._asked = self._read(mails, asked)
         features = [unpack_record(self._asked[mail].packed) for mail in mails]
         if self._network_alone:
-            return [_by_path(self._filing.ask_network(its, 3)) for its in features]
-        scored = [self._filing.score(its) for its in features]
+            return [_by_path(self.assistant.suggesting.ask_network(its, 3)) for its in features]
+        scored = [self.assistant.suggesting.score(its) for its in features]
         if self._order_only:
             return [[(folder.path, None) for folder in one.order(3)] for one in scored]
         # As if they had waited in the Inbox, so that what becomes of them corrects later probabilities.
-        self._filing.note_claims({key_number(mail.key): one for mail, one in zip(mails, scored, strict=True)})
+        self.assistant.suggesting.note_claims(
+            {key_number(mail.key): one for mail, one in zip(mails, scored, strict=True)}
+        )
         return [_by_path(one.best(3)) for one in scored]
 
     def _read(self, mails: Sequence[Mail], parsed: Sequence[Filed | Unfiled]) -> dict[Mail, Record]:
@@ -110,26 +112,22 @@ def _by_path(best: Sequence[tuple[Folder, float]]) -> Guesses:
     return [(folder.path, probability) for folder, probability in best]
 
 
-class SenderRule:
-    """The folders where this sender's mail last went, and then those last used at all."""
-
+class BySender:
     def __init__(self) -> None:
-        self._latest: dict[str | None, list[str]] = {}
+        self._rule = SenderRule[str]()
 
     def learn(self, filed: Sequence[Filed]) -> None:
-        for folder, _, message in filed:
-            for key in (message.sender, None):
-                self._latest[key] = list(dict.fromkeys([folder, *self._latest.get(key, [])]))[:3]
+        for one in filed:
+            self._rule.learn(one.message.sender, one.folder)
 
     def guess(self, asked: Sequence[Unfiled]) -> list[Guesses]:
-        ranked = (self._latest.get(message.sender, []) + self._latest[None] for _, message in asked)
-        return [[(folder, None) for folder in dict.fromkeys(folders)][:3] for folders in ranked]
+        return [[(folder, None) for folder in self._rule.guess(one.message.sender)] for one in asked]
 
 
 def method_named(name: str, me: Sequence[str] = (), order_only: bool = False) -> Method:
     """`sender`, `default` or a network design's name. `+alone` leaves out the ranker."""
     if name == "sender":
-        return SenderRule()
+        return BySender()
     network = name.replace("+alone", "")
     design = Design() if network == "default" else Design.named(network)
     return MailMind(me, design, network_alone=network != name, order_only=order_only)
@@ -171,14 +169,15 @@ def in_date_order(folders: Sequence[MailFolder], called: Mapping[MailFolder, str
     return Timeline([(key, place) for _, _, key, place in sorted(found, key=lambda one: one[:2])])
 
 
-def replay(method: Method, filed: Sequence[Filed], step: int, first: int = WARM_UP) -> Iterator[Outcome]:
+def outcomes_of(method: Method, filed: Sequence[Filed], step: int, first: int = WARM_UP) -> Iterator[Outcome]:
     """The messages before `first` are only learned."""
-    learning = filed[:first]
-    for start in range(first, len(filed), step):
-        method.learn(learning)
-        learning = list(filed[start : start + step])
-        guesses = method.guess([Unfiled(one.raw, one.message) for one in learning])
-        yield from map(Outcome, (one.folder for one in learning), guesses)
+
+    def ask(arriving: list[Filed]) -> Iterator[Outcome]:
+        guesses = method.guess([Unfiled(one.raw, one.message) for one in arriving])
+        return map(Outcome, (one.folder for one in arriving), guesses)
+
+    method.learn(filed[:first])
+    return replay(filed[first:], step, ask, method.learn)
 
 
 def replay_in_stretches(
@@ -187,7 +186,7 @@ def replay_in_stretches(
     """A long replay is cut into stretches for several processes. Each first learns all that came before it."""
     count = min((len(filed) - first + WARM_UP) // _SHORTEST_STRETCH, _MOST_STRETCHES)
     if count < 2:
-        yield from replay(make_method(), filed, step, first)
+        yield from outcomes_of(make_method(), filed, step, first)
         return
     # Early steps count double, because their frequent refits make them take twice as long.
     starts = sorted([*range(first, len(filed), step), *range(first, LARGE, step)])
@@ -199,7 +198,7 @@ def replay_in_stretches(
 
 def _replay_stretch(job: tuple[Callable[[], Method], Timeline, int, int]) -> list[Outcome]:
     make_method, filed, step, first = job
-    return list(replay(make_method(), filed, step, first))
+    return list(outcomes_of(make_method(), filed, step, first))
 
 
 class Band(NamedTuple):

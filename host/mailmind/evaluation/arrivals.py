@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mailmind.evaluation import Outcome, Timeline, in_date_order
-from mailmind.folders.roles import Role
+from mailmind.filing.roles import Role
 from mailmind.sources.mailbox import MailFolder
 
 LEFT, ARCHIVED, DELETED = UNFILED = ("Inbox", "Archives", "Trash")

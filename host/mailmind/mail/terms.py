@@ -77,7 +77,7 @@ def hashes_of(terms: Terms) -> Terms:
     return terms & np.uint32(_HASH_MASK)
 
 
-def with_owners(owners: Ints, terms: Terms) -> OwnedTerms:
+def with_owners(owners: Ints, terms: Terms | Ints) -> OwnedTerms:
     return (owners << _TERM_BITS) | terms
 
 

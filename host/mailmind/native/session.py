@@ -53,7 +53,7 @@ class Session:
 
     def warm_up(self) -> None:
         if self._assistant:
-            self._assistant.filing.catch_up()
+            self._assistant.learning.catch_up()
 
     def erase(self) -> None:
         assistant, self._assistant = self.assistant, None
@@ -62,7 +62,7 @@ class Session:
 
     def save(self) -> None:
         if self._assistant:
-            self._assistant.filing.save()
+            self._assistant.save()
 
     def close(self) -> None:
         if self._assistant:

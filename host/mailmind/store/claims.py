@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from mailmind.folders.chance.calibration import Claim, Outcome
 from mailmind.mail.features import Features
+from mailmind.ranking.chance.calibration import Claim, Outcome
 from mailmind.store.database import Database
 from mailmind.store.records import unpack_record
 from mailmind.store.sql import as_list

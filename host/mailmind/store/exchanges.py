@@ -26,6 +26,21 @@ class Tally(NamedTuple):
     sent: int
 
 
+class _Exchange(NamedTuple):
+    address: str
+    sent: bool
+    date: int
+    message: int
+    name: str
+    was_delivered: bool
+
+
+class _Mention(NamedTuple):
+    term: int
+    message: int
+    was_delivered: bool
+
+
 class Exchanges:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -60,8 +75,10 @@ class Exchanges:
         query = f"""SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
             WHERE address = ? AND sent = ? AND {_COUNTS} ORDER BY date DESC LIMIT ?"""
         with self._database.reading() as db:
-            rows = {row[1]: row for address in addresses for row in db.execute(query, [address, sent, limit])}
-            return [(name, unpack_record(record)) for _, _, name, record in sorted(rows.values(), reverse=True)[:limit]]
+            rows = (row for address in addresses for row in db.execute(query, [address, sent, limit]))
+            by_date_and_key = {(date, key): (name, record) for date, key, name, record in rows}
+        newest = [by_date_and_key[one] for one in sorted(by_date_and_key, reverse=True)[:limit]]
+        return [(name, unpack_record(record)) for name, record in newest]
 
     def filed_in(self, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
         """The key and path of the folder, for the newest messages from these addresses that the user has filed."""
@@ -113,20 +130,20 @@ def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> N
 def remove_exchanges(db: Connection, records: Iterable[tuple[int, bytes]]) -> None:
     exchanges, mentions = _rows(db, ((id_, unpack_record(record)) for id_, record in records))
     condition = "address = ? AND sent = ? AND date = ? AND message = ?"
-    db.executemany(f"DELETE FROM exchanges WHERE {condition}", [row[:4] for row in exchanges])
-    db.executemany("DELETE FROM mentions WHERE term = ? AND message = ?", [row[:2] for row in mentions])
+    db.executemany(
+        f"DELETE FROM exchanges WHERE {condition}", [(e.address, e.sent, e.date, e.message) for e in exchanges]
+    )
+    db.executemany("DELETE FROM mentions WHERE term = ? AND message = ?", [(m.term, m.message) for m in mentions])
 
 
-def _rows(
-    db: Connection, messages: Iterable[tuple[int, Features]]
-) -> tuple[list[tuple[str, bool, int, int, str, bool]], list[tuple[int, int, bool]]]:
+def _rows(db: Connection, messages: Iterable[tuple[int, Features]]) -> tuple[list[_Exchange], list[_Mention]]:
     me, exchanges, mentions = _me(db), [], []
     for id_, features in messages:
         was_delivered = features.delivery is not None
         for address, name, sent in correspondents(features, me):
-            exchanges.append((address, sent, features.date or 0, id_, name, was_delivered))
+            exchanges.append(_Exchange(address, sent, features.date or 0, id_, name, was_delivered))
         if features.mentions and without_tag(features.sender) in me:
-            mentions += [(term, id_, was_delivered) for term in features.mentions]
+            mentions += [_Mention(term, id_, was_delivered) for term in features.mentions]
     return exchanges, mentions
 
 

@@ -69,6 +69,10 @@ def as_records(parsed: Sequence[tuple[Mail, Message]]) -> list[Record]:
     ]
 
 
+def features_of(message: Message) -> Features:
+    return features_of_each([message])[0]
+
+
 def features_of_each(messages: Sequence[Message]) -> list[Features]:
     """Mail dated in the future loses its date, because it would pass for the most recent for years."""
     latest = time.time() + _CLOCK_SLACK

@@ -6,10 +6,10 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from mailmind.folders.folder import Folder, account_in, is_within, renamed_key
-from mailmind.folders.network.design import Design
-from mailmind.folders.roles import Role
+from mailmind.filing.folder import Folder, account_in, is_within, renamed_key
+from mailmind.filing.roles import Role
 from mailmind.formats import FORMAT, Format
+from mailmind.ranking.network.design import Design
 
 Time = Annotated[int, Field(ge=0, lt=2**53)]
 Choice = TypeVar("Choice")

@@ -10,7 +10,7 @@ import msgpack
 import numpy as np
 
 from mailmind.files import replacing
-from mailmind.folders.model import MODEL_PARTS, FolderModel
+from mailmind.ranking.model import MODEL_PARTS, RankingModel
 
 _PARTS = {part.__name__: part for part in MODEL_PARTS}
 # A snapshot of other parts or fields is rebuilt, whether or not the release has changed.
@@ -18,7 +18,7 @@ _LAYOUT = [[name, *(field.name for field in dataclasses.fields(part))] for name,
 _NAME = "folders.snapshot"
 
 
-def save_snapshot(directory: Path, stamp: str, model: FolderModel) -> None:
+def save_snapshot(directory: Path, stamp: str, model: RankingModel) -> None:
     """The file holds the stamp, the model's outline, each array's bytes and a checksum, all in msgpack."""
     arrays: list[np.ndarray] = []
 
@@ -43,7 +43,7 @@ def has_snapshot(directory: Path) -> bool:
     return (directory / _NAME).exists()
 
 
-def load_snapshot(directory: Path, stamp: str) -> FolderModel | None:
+def load_snapshot(directory: Path, stamp: str) -> RankingModel | None:
     """None if the snapshot is missing or damaged, or has another stamp."""
     try:
         with (directory / _NAME).open("rb") as file:
@@ -65,5 +65,5 @@ def load_snapshot(directory: Path, stamp: str) -> FolderModel | None:
             return np.frombuffer(arrays[value["$array"]], value["type"]).reshape(value["shape"])
         return _PARTS[value["$part"]](*value["fields"]) if isinstance(value.get("fields"), list) else value
 
-    model: FolderModel = msgpack.unpackb(outline, object_hook=restore, strict_map_key=False)
+    model: RankingModel = msgpack.unpackb(outline, object_hook=restore, strict_map_key=False)
     return model

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from mailmind.arrays import Ints
-from mailmind.folders.folder import Folder, renamed_key
-from mailmind.folders.history import Filing
-from mailmind.folders.roles import Role
+from mailmind.filing.folder import Folder, renamed_key
+from mailmind.filing.roles import Role
 from mailmind.mail.features import Features
+from mailmind.ranking.history import Filing
 from mailmind.store.database import Database
 from mailmind.store.exchanges import add_exchanges, remove_exchanges
 from mailmind.store.records import Record, unpack_record
@@ -34,6 +34,37 @@ class Change(NamedTuple):
 
     added: Sequence[Filing] = ()
     removed: Sequence[int] = ()
+
+
+class StoredFolder(NamedTuple):
+    folder: Folder
+    role: Role
+
+
+class _FolderRow(NamedTuple):
+    id: int | None
+    key: str
+    path: str
+    account: str
+    role: Role
+
+
+class _FilingRow(NamedTuple):
+    id: int
+    message: int
+    folder: int
+    copies: int
+    teaches: int
+
+
+class _MessageRow(NamedTuple):
+    id: int
+    key: int
+    provisional: int
+    record: bytes
+
+
+Row = TypeVar("Row", _FolderRow, _FilingRow, _MessageRow)
 
 
 class Known(NamedTuple):
@@ -67,10 +98,10 @@ class Store:
         with self._database.reading() as db:
             return str(read_note(db, "identity"))
 
-    def folders(self) -> dict[int, tuple[Folder, Role]]:
+    def folders(self) -> dict[int, StoredFolder]:
         with self._database.reading() as db:
             rows = db.execute("SELECT id, role, key, path, account FROM folders")
-            return {row[0]: (Folder(*row[2:]), row[1]) for row in rows}
+            return {id_: StoredFolder(Folder(key, path, account), role) for id_, role, key, path, account in rows}
 
     def status(self) -> list[FolderStatus]:
         query = f"""SELECT key, path, account, role,
@@ -103,25 +134,26 @@ class Store:
             db.execute("INSERT OR IGNORE INTO folders SELECT id, key, '', '', 'filing' FROM missing_folders")
             db.execute("DELETE FROM missing_folders")
             _rename_folders(db, renamed)
-            stored = {row[0]: row[1:] for row in db.execute("SELECT key, id, path, account, role FROM folders")}
-            recast = []
+            stored = {row.key: row for row in _select(db, _FolderRow, "folders", "?", True)}
+            with_new_role = []
             for folder, role in {folder.key: (folder, role) for folder, role in folders.items()}.values():
-                id_, *before = stored.pop(folder.key, [None])
-                if before != [folder.path, folder.account, role]:
-                    values = (id_, folder.key, folder.path, folder.account, role)
-                    db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?)", values)
-                    recast += [id_] if before and before[-1] != role else []
-            gone = as_list(id_ for id_, *_ in stored.values())
+                before = stored.pop(folder.key, None)
+                now = _FolderRow(before.id if before else None, folder.key, folder.path, folder.account, role)
+                if now != before:
+                    db.execute("INSERT OR REPLACE INTO folders VALUES (?, ?, ?, ?, ?)", now)
+                if before and before.role != role:
+                    with_new_role.append(before.id)
+            gone = as_list(row.id for row in stored.values())
             db.execute(f"DELETE FROM folders WHERE id IN {LIST}", [gone])
             # Mail that is no longer read has not been deleted, so its claims were not wrong.
             in_gone = f"SELECT key FROM filings JOIN messages ON messages.id = message WHERE folder IN {LIST}"
             db.execute(f"DELETE FROM claims WHERE folder IN {LIST} OR key IN ({in_gone})", [gone, gone])
-            waiting = [(id_, key) for key, (id_, *_) in stored.items() if key in missing]
+            waiting = [(row.id, row.key) for row in stored.values() if row.key in missing]
             db.executemany("INSERT INTO missing_folders VALUES (?, ?)", waiting)
             db.execute(f"DELETE FROM stops WHERE folder IN {LIST} AND folder NOT IN {_MISSING}", [gone])
             newest = _newest_filing(db)
             removed = _unfile(db, f"folder IN {LIST}", gone)
-            removed += _file_again(db, f"folder IN {LIST}", as_list(recast))
+            removed += _file_again(db, f"folder IN {LIST}", as_list(with_new_role))
             return _change(db, newest, removed)
 
     def known_messages(self, keys: Iterable[str]) -> dict[str, Known]:
@@ -130,7 +162,7 @@ class Store:
         query = f"""SELECT key, provisional > 0, provisional AND failures < {MAX_FAILURES}
             FROM messages WHERE key IN {LIST}"""
         with self._database.reading() as db:
-            return {numbers[row[0]]: Known(*row[1:]) for row in db.execute(query, [as_list(numbers)])}
+            return {numbers[key]: Known(*known) for key, *known in db.execute(query, [as_list(numbers)])}
 
     def key_numbers(self, whole_only: bool = True) -> frozenset[int]:
         """Of the messages that need not be read again, or of all."""
@@ -157,27 +189,26 @@ class Store:
 
     def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
         """Save new records and those that improve on a stand-in, and note which messages are in these folders."""
-        by_key = {record[0]: record for record in records}
+        by_key = {record.key: record for record in records}
         with self._database.writing() as db:
             newest = _newest_filing(db)
             replaced = {}
-            query = f"SELECT key, id, provisional, record FROM messages WHERE key IN {LIST}"
-            for key, id_, provisional, record in db.execute(query, [as_list(by_key)]):
-                if provisional and not by_key[key][1]:
-                    replaced[key] = (id_, record)
+            for old in _select(db, _MessageRow, "messages", f"key IN {LIST}", as_list(by_key)):
+                if old.provisional and not by_key[old.key].provisional:
+                    replaced[old.key] = old
                 else:
-                    del by_key[key]
-            remove_exchanges(db, replaced.values())
-            improved = as_list(id_ for id_, _ in replaced.values())
-            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
+                    del by_key[old.key]
+            remove_exchanges(db, ((old.id, old.record) for old in replaced.values()))
+            improved = as_list(old.id for old in replaced.values())
+            (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
             rows = [
-                (replaced[key][0] if key in replaced else id_, *record)
-                for id_, (key, record) in enumerate(by_key.items(), last + 1)
+                _MessageRow(replaced[key].id if key in replaced else new_id, key, record.provisional, record.packed)
+                for new_id, (key, record) in enumerate(by_key.items(), last_id + 1)
             ]
             # INSERT OR REPLACE would take twice as long, because SQLite copies each page for a rollback of that row.
             db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [improved])
             db.executemany("INSERT INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
-            features = {id_: unpack_record(packed) for id_, _, _, packed in rows}
+            features = {row.id: unpack_record(row.record) for row in rows}
             add_exchanges(db, features.items())
             # A better record makes new filings of the old ones.
             removed = _file_again(db, f"message IN {LIST}", improved)
@@ -248,8 +279,14 @@ def _name_moves(db: Connection, keys: Sequence[str]) -> None:
         db.executemany("UPDATE moves SET name = ? WHERE key = ?", named)
 
 
-def _take_filings(db: Connection, columns: str, condition: str, parameter: object) -> list[tuple[int, ...]]:
-    rows = db.execute(f"SELECT {columns} FROM filings WHERE {condition}", [parameter]).fetchall()
+def _select(db: Connection, row: type[Row], table: str, condition: str, parameter: object) -> list[Row]:
+    """The row's fields are the table's columns."""
+    query = f"SELECT {', '.join(row._fields)} FROM {table} WHERE {condition}"
+    return list(map(row._make, db.execute(query, [parameter])))
+
+
+def _take_filings(db: Connection, condition: str, parameter: object) -> list[_FilingRow]:
+    rows = _select(db, _FilingRow, "filings", condition, parameter)
     db.execute(f"DELETE FROM filings WHERE {condition}", [parameter])
     return rows
 
@@ -298,26 +335,25 @@ def _filings(db: Connection, condition: str, parameter: object, at_hand: Mapping
 
 def _file_again(db: Connection, condition: str, parameter: object) -> list[int]:
     """Gives filings new ids, and returns the old ones that taught."""
-    rows = _take_filings(db, "id, teaches, copies, message, folder", condition, parameter)
-    db.executemany(_FILE.format(copies="?", which="messages.id = ? AND folders.id = ?"), [row[2:] for row in rows])
-    return [row[0] for row in rows if row[1]]
+    rows = _take_filings(db, condition, parameter)
+    file_one = _FILE.format(copies="?", which="messages.id = ? AND folders.id = ?")
+    db.executemany(file_one, [(row.copies, row.message, row.folder) for row in rows])
+    return [row.id for row in rows if row.teaches]
 
 
 def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     """Remove filings, and all that is kept of messages that are then in no folder."""
-    removed = _take_filings(db, "id, message, folder, teaches", condition, parameter)
+    removed = _take_filings(db, condition, parameter)
+    messages = [row.message for row in removed]
     db.executemany(
         "UPDATE moves SET has_left = 1 WHERE key = (SELECT key FROM messages WHERE id = ?) AND folder = ?",
-        [row[1:3] for row in removed],
+        [(row.message, row.folder) for row in removed],
     )
-    orphans = db.execute(
-        f"""SELECT id, record, key FROM messages
-        WHERE id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)""",
-        [as_list(row[1] for row in removed)],
-    ).fetchall()
-    db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [as_list(row[0] for row in orphans)])
-    remove_exchanges(db, (row[:2] for row in orphans))
-    keys = as_list(row[2] for row in orphans)
+    is_in_no_folder = "NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)"
+    orphans = _select(db, _MessageRow, "messages", f"id IN {LIST} AND {is_in_no_folder}", as_list(messages))
+    db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [as_list(orphan.id for orphan in orphans)])
+    remove_exchanges(db, ((orphan.id, orphan.record) for orphan in orphans))
+    keys = as_list(orphan.key for orphan in orphans)
     db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [keys])
     db.execute(f"UPDATE claims SET date = NULL WHERE key IN {LIST}", [keys])
-    return [row[0] for row in removed if row[3]] + _reconsider(db, [row[1] for row in removed])
+    return [row.id for row in removed if row.teaches] + _reconsider(db, messages)

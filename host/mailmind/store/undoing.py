@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from mailmind.folders.track_record import kind_of_mail
+from mailmind.ranking.track_record import kind_of_mail
 from mailmind.store.records import unpack_record
 from mailmind.store.sql import LIST, as_list
 

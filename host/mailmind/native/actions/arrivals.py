@@ -28,14 +28,14 @@ class Arrived(Action):
     announced: bool = False
 
     def perform(self, assistant: Assistant) -> Decision:
-        mail, filing, tagging = self.message.as_mail(), assistant.filing, assistant.tagging
-        if not filing.role(self.folder) or assistant.journal.arrivals([mail.key]):
+        mail, suggesting, tagging = self.message.as_mail(), assistant.suggesting, assistant.tagging
+        if not assistant.folders.role(self.folder) or assistant.tagging.handled([mail.key]):
             return Decision()
-        features = filing.features(mail)
+        features = suggesting.features(mail)
         (tag,) = tagging.tags_for([features]) if tagging.is_due(features, self.account, self.announced) else [None]
         # The track record says nothing about guesses from addresses alone.
         if mail.provisional:
-            needs_text = tagging.vouches_for_sender(tag) and not filing.has_read(mail)
+            needs_text = tagging.vouches_for_sender(tag) and not suggesting.has_read(mail)
             return Decision(None if needs_text else tag, needs_text=needs_text)
         move = assistant.automatic.destination(mail.key, features, self.folder, self.account)
         return Decision(tag, move and Destination.of(*move))
@@ -51,7 +51,7 @@ class Unseen(Action):
     keys: list[MessageKey]
 
     def perform(self, assistant: Assistant) -> UnseenPositions:
-        seen = assistant.journal.arrivals(self.keys)
+        seen = assistant.tagging.handled(self.keys)
         return UnseenPositions([position for position, key in enumerate(self.keys) if key not in seen])
 
 
@@ -66,11 +66,13 @@ class ChooseTags(Action):
     messages: Batch
 
     def perform(self, assistant: Assistant) -> ChosenTags:
-        filing, tagging = assistant.filing, assistant.tagging
+        suggesting, tagging = assistant.suggesting, assistant.tagging
         mails = [message.as_mail() for message in self.messages]
-        earlier = assistant.journal.arrivals([mail.key for mail in mails])
-        tags = tagging.tags_for(map(filing.features, mails))
-        unread = [not filing.has_read(m) and tagging.vouches_for_sender(t) for m, t in zip(mails, tags, strict=True)]
+        earlier = assistant.tagging.handled([mail.key for mail in mails])
+        tags = tagging.tags_for(map(suggesting.features, mails))
+        unread = [
+            not suggesting.has_read(m) and tagging.vouches_for_sender(t) for m, t in zip(mails, tags, strict=True)
+        ]
         return ChosenTags(
             tags=[None if is_unread else tag for tag, is_unread in zip(tags, unread, strict=True)],
             tagged_before=[bool(earlier.get(mail.key)) for mail in mails],
@@ -105,7 +107,7 @@ class Retagged(Action):
     added: list[Name]
 
     def perform(self, assistant: Assistant) -> Correction:
-        features = assistant.filing.features(self.message.as_mail())
+        features = assistant.suggesting.features(self.message.as_mail())
         return Correction(assistant.tagging.note_changed(self.message.key, features, self.added))
 
 
@@ -121,15 +123,14 @@ class LogMove(Action):
     probability: Annotated[float, Field(ge=0, le=1)]
 
     def perform(self, assistant: Assistant) -> None:
-        source, folder = map(assistant.filing.folder_id, (self.source, self.folder))
-        assistant.journal.note_move(self.key, source, folder, self.probability)
+        assistant.automatic.log_move(self.key, self.source, self.folder, self.probability)
 
 
 class DropMove(Action):
     key: MessageKey
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.journal.drop_move(self.key)
+        assistant.automatic.drop_move(self.key)
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class Moves(Action):
     limit: Annotated[int, Field(ge=1, le=500)] = 50
 
     def perform(self, assistant: Assistant) -> LoggedMoves:
-        return LoggedMoves(assistant.journal.moves(self.offset, self.limit))
+        return LoggedMoves(assistant.automatic.moves(self.offset, self.limit))
 
 
 ACTIONS = (Arrived, Unseen, ChooseTags, Tags, Handled, Retagged, ForgetTags, LogMove, DropMove, Moves)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mailmind.assistant import Assistant
 from mailmind.assistant.register import Entry
-from mailmind.folders.folder import Folder
+from mailmind.filing.folder import Folder
 from mailmind.native.protocol import Action, Count, Lane, Model, Name
 
 Marks = list[Annotated[int, Field(ge=0, lt=2**32)]]
@@ -34,9 +34,9 @@ class SetFolders(Action):
 
     def perform(self, assistant: Assistant) -> None:
         # The addresses first, since they tell an account that was set up again.
-        assistant.filing.set_own_addresses(self.own_addresses)
+        assistant.folders.set_own_addresses(self.own_addresses)
         folders = [folder.as_folder() for folder in self.folders]
-        assistant.filing.set_folders(folders, self.renamed, self.unlisted_accounts)
+        assistant.folders.set_folders(folders, self.renamed, self.unlisted_accounts)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Identify(Action):
     marks: Marks
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.filing.identify({self.folder: self.marks})
+        assistant.folders.identify({self.folder: self.marks})
 
 
 class Mark(Action):

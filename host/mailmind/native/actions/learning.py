@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from mailmind.assistant import Assistant
-from mailmind.assistant.filing import Learned
+from mailmind.assistant.learning import Learned
 from mailmind.native.memory import release_memory
 from mailmind.native.protocol import Action, Batch, Lane, MessageKey, Name
-from mailmind.store.store import MAX_FAILURES, FolderStatus
+from mailmind.store.store import FolderStatus
 
 
 class _Learning(Action):
@@ -19,7 +19,7 @@ class Learn(_Learning):
     backlog: bool = False
 
     def perform(self, assistant: Assistant) -> Learned:
-        return assistant.filing.learn(self.folder, [message.as_mail() for message in self.messages], self.backlog)
+        return assistant.learning.learn(self.folder, [message.as_mail() for message in self.messages], self.backlog)
 
 
 class Skip(_Learning):
@@ -27,15 +27,14 @@ class Skip(_Learning):
     for_good: bool = False
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.filing.store.count_failures(self.keys, MAX_FAILURES if self.for_good else 1)
+        assistant.learning.skip(self.keys, self.for_good)
 
 
 class RetrySkipped(_Learning):
     folders: list[Name]
 
     def perform(self, assistant: Assistant) -> None:
-        filing = assistant.filing
-        filing.store.forgive_failures(filing.folder_id(key) for key in self.folders if filing.role(key))
+        assistant.learning.retry_skipped(self.folders)
 
 
 class Forget(_Learning):
@@ -43,7 +42,7 @@ class Forget(_Learning):
     keys: list[MessageKey]
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.filing.forget(self.folder, self.keys)
+        assistant.learning.forget(self.folder, self.keys)
 
 
 class KeepOnly(_Learning):
@@ -51,7 +50,7 @@ class KeepOnly(_Learning):
     keys: list[MessageKey]
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.filing.keep_only(self.folder, self.keys)
+        assistant.learning.keep_only(self.folder, self.keys)
 
 
 class Settle(_Learning):
@@ -70,8 +69,7 @@ class StoreStatus:
 
 class Status(Action):
     def perform(self, assistant: Assistant) -> StoreStatus:
-        store = assistant.filing.store
-        return StoreStatus(store.status(), store.message_count())
+        return StoreStatus(assistant.folders.status(), assistant.learning.message_count())
 
 
 ACTIONS = (Learn, Skip, RetrySkipped, Forget, KeepOnly, Settle, Status)

@@ -24,7 +24,7 @@ class Relationship(Action):
     message: MailInfo
 
     def perform(self, assistant: Assistant) -> OtherParty:
-        people, features = assistant.people, assistant.filing.features(self.message.as_mail())
+        people, features = assistant.people, assistant.suggesting.features(self.message.as_mail())
         address, sent = people.other_party(features) or ("", False)
         forged = people.is_forged(features)
         return OtherParty(people.describe(address, features) if address and not forged else None, sent, forged)

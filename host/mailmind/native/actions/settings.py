@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from mailmind.assistant import Assistant
 from mailmind.assistant.backup import export_backup, import_backup
-from mailmind.folders.network.design import Design, EncodingName
-from mailmind.folders.roles import Role
+from mailmind.filing.roles import Role
 from mailmind.native.protocol import Action, BinaryString, FileContent, Model, Name
+from mailmind.ranking.network.design import Design, EncodingName
 from mailmind.store import settings
 
 

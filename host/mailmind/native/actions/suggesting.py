@@ -7,13 +7,13 @@ from pydantic import Field
 
 from mailmind.assistant import Assistant
 from mailmind.assistant.automatic import Report
-from mailmind.assistant.filing import FolderSummary
-from mailmind.folders.chance.habits import Habit
-from mailmind.folders.folder import Folder
-from mailmind.folders.suggestions import UNSURE_BELOW
+from mailmind.assistant.suggesting import FolderSummary
+from mailmind.filing.folder import Folder
+from mailmind.filing.suggestions import UNSURE_BELOW
 from mailmind.mail.message import parse_message
 from mailmind.native.memory import release_memory
 from mailmind.native.protocol import Action, Batch, BinaryString, Lane, Name
+from mailmind.ranking.chance.habits import Habit
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class _Asking(Action):
 
     def shown(self, habit: Habit | None, assistant: Assistant) -> Habit | None:
         """What is in Archives already is not offered for archiving."""
-        return "left" if habit and assistant.filing.role(self.folder) == "archive" else habit
+        return "left" if habit and assistant.folders.role(self.folder) == "archive" else habit
 
 
 class Suggest(_Asking):
@@ -69,7 +69,7 @@ class Suggest(_Asking):
 
     def perform(self, assistant: Assistant) -> Ranking:
         message = parse_message(self.raw.encode("latin-1"))
-        ranking = assistant.filing.suggest(message, self.limit, self.folder, self.account)
+        ranking = assistant.suggesting.suggest(message, self.limit, self.folder, self.account)
         folders = [
             Suggestion(one.folder.key, one.folder.path, one.folder.account, one.probability, one.reason)
             for one in ranking.suggestions
@@ -81,12 +81,12 @@ class Rank(_Asking):
     messages: Batch
 
     def perform(self, assistant: Assistant) -> Rankings:
-        filing, result = assistant.filing, Rankings([], [])
+        suggesting, result = assistant.suggesting, Rankings([], [])
         for message in self.messages:
-            scored = filing.score(filing.features(message.as_mail()), self.folder, self.account)
-            best = scored.best(self.limit)
+            candidates = suggesting.score(suggesting.features(message.as_mail()), self.folder, self.account)
+            best = candidates.best(self.limit)
             result.rankings.append([RankedFolder(f.key, f.path, f.account, p, p < UNSURE_BELOW) for f, p in best])
-            result.usually.append(self.shown(scored.usually, assistant))
+            result.usually.append(self.shown(candidates.scored.usually, assistant))
         return result
 
 
@@ -94,7 +94,7 @@ class DescribeFolder(Action):
     folder: Name
 
     def perform(self, assistant: Assistant) -> FolderSummary:
-        return assistant.filing.describe(self.folder)
+        return assistant.suggesting.describe(self.folder)
 
 
 class TrackRecord(Action):

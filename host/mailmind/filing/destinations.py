@@ -1,0 +1,60 @@
+"""The folders that may be suggested. Mail stays in its account, unless the user's history says otherwise."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from mailmind.arrays import Flags, Floats, Ints
+from mailmind.filing.folder import Folder
+from mailmind.mail.address import without_tag
+from mailmind.mail.features import Features
+from mailmind.mail.terms import Kind, term
+from mailmind.ranking.history import FORGOTTEN, History
+from mailmind.ranking.labels import Labels
+
+# Both are guesses: no corpus has several accounts. The penalty divides the odds by about 1,000.
+_PENALTY = 7.0
+_FILINGS_THAT_MAKE_A_HABIT = 3
+
+
+class Destinations(Labels):
+    def __init__(
+        self,
+        folders: Mapping[int, Folder],
+        own_addresses: Mapping[str, Sequence[str]],
+        me: frozenset[str],
+        archives: Collection[int] = (),
+    ) -> None:
+        """`archives` are the ids of Archives and its years, which are not among `folders`."""
+        super().__init__({id_: folder.path for id_, folder in folders.items()}, me, archives)
+        self.folders, self.own_addresses = folders, own_addresses
+        self.ids = {folder.key: id_ for id_, folder in folders.items()}
+
+    def other_than(self, key: str | None) -> Flags:
+        """A flag for each folder id."""
+        allowed = self.exists.copy()
+        if key in self.ids:
+            allowed[self.ids[key]] = False
+        return allowed
+
+    def penalties(self, history: History, candidates: Ints, account: str | None) -> Floats:
+        addresses = self.own_addresses.get(account or "", ())
+        accounts = [self.folders[id_].account for id_ in candidates.tolist()]
+        if not addresses or len(set(accounts)) < 2:
+            return np.zeros(len(candidates))
+        # How much of the mail to this account's addresses has been filed in each account.
+        terms = np.array([term(Kind.PARTICIPANT, address) for address in addresses], np.uint32)
+        filed_in = history.labels[history.index.search(terms, budget=len(terms) * len(history.ids)).rows]
+        by_folder = np.bincount(filed_in[filed_in != FORGOTTEN])
+        by_account = dict.fromkeys(accounts, 0) | {account or "": _FILINGS_THAT_MAKE_A_HABIT}
+        for id_ in np.flatnonzero(by_folder).tolist():
+            if (folder := self.folders.get(id_)) and folder.account in by_account:
+                by_account[folder.account] += int(by_folder[id_])
+        habits = np.array([min(by_account[its] / _FILINGS_THAT_MAKE_A_HABIT, 1) for its in accounts])
+        penalties: Floats = _PENALTY * (habits.max() - habits)
+        return penalties
+
+    def account_of(self, features: Features) -> str | None:
+        involved = {without_tag(address) for address in (features.sender, *features.recipients)}
+        own = self.own_addresses.items()
+        return next((account for account, addresses in own if not involved.isdisjoint(addresses)), None)

@@ -1,1 +1,0 @@
-"""Ranking folders for a message. Nothing here does I/O."""

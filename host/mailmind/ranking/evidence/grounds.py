@@ -1,0 +1,54 @@
+"""What a reason is made from, and what it is before it is put into words."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from mailmind.languages import listed
+from mailmind.mail.features import spell_terms
+from mailmind.mail.message import Message
+from mailmind.ranking.evidence.matching import Group
+from mailmind.ranking.evidence.table import Evidence
+
+QUOTED_WORDS = 3
+
+
+class Quoted(NamedTuple):
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reason:
+    text_name: str
+    """In extension/_locales."""
+    values: "tuple[Reason | Quoted | str | int, ...]" = ()
+    """For the text's $1, $2 and so on."""
+
+
+@dataclass(frozen=True)
+class Grounds:
+    message: Message
+    evidence: Evidence
+    count_dealt_with: Callable[[Group], int]
+    """The earlier messages in a group, also those that were passed over."""
+
+    @cached_property
+    def spellings(self) -> dict[int, str]:
+        """The message's words and numbers, by their terms."""
+        return spell_terms(self.message)
+
+    def path(self, row: int) -> str:
+        return self.evidence.inquiry.labels.paths[int(self.evidence.labels[row])]
+
+
+def quoting(text_name: str, words: Iterable[str]) -> Reason | None:
+    """With the first few of the words, if there are any."""
+    first = tuple(islice(words, QUOTED_WORDS))
+    return Reason(text_name, (Quoted(first),)) if first else None
+
+
+@cache
+def everyday_words() -> frozenset[str]:
+    return frozenset(" ".join(listed("reasons", "everyday")).split())

@@ -1,0 +1,33 @@
+"""What a kind of evidence must say about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from mailmind.ranking.evidence.grounds import Grounds, Reason
+from mailmind.ranking.evidence.inquiry import Inquiry
+from mailmind.ranking.evidence.query import Columns
+
+
+class Theme(StrEnum):
+    """Sources that tell the same story stand in for each other, so a reason weighs them together."""
+
+    CONVERSATION = "conversation"
+    PEOPLE = "people"
+    TEXT = "text"
+    NAME = "name"
+    ACTIVITY = "activity"
+
+
+@dataclass(frozen=True)
+class EvidenceKind:
+    sources: Mapping[str, Theme]
+    """Most kinds have one. Its name and a column's make the name of an input to the ranker: "sender latest"."""
+    columns: Callable[[Inquiry], Columns]
+    """Each has a row for each source, in their order, and an entry in that for each label id."""
+    promising: tuple[str, ...] = ()
+    """Inputs between 0 and about 1. A plain sum of all kinds' picks the candidates."""
+    reasons: Mapping[Theme, Callable[[Grounds, int], Reason | None]] = field(default_factory=dict)
+    """For the candidate in that row of the evidence, if this kind has something to say of it."""
+    is_exact: bool = False
+    """Its reason goes before that of a mere likeness in the same theme."""

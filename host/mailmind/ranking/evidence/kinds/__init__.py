@@ -1,0 +1,1 @@
+"""Each module here defines KIND, an `EvidenceKind`."""

@@ -1,0 +1,18 @@
+"""The evidence about one message."""
+
+from dataclasses import dataclass
+
+from mailmind.arrays import Ints
+from mailmind.ranking.evidence.inquiry import Inquiry
+from mailmind.ranking.ranker import Inputs
+
+
+@dataclass(frozen=True)
+class Evidence:
+    inquiry: Inquiry
+    labels: Ints
+    """The id of the candidate in each row."""
+    inputs: Inputs
+
+    def value(self, row: int, name: str) -> float:
+        return float(self.inputs.table[row, self.inputs.names.index(name)])
