@@ -119,29 +119,39 @@ def test_rows_never_shift_and_an_early_enter_waits_for_a_good_guess(install, sam
         assert "Paddling" in thunderbird.subjects("Inbox")
 
 
-def test_many_messages_a_collapsed_thread_a_tab_and_the_context_menu(install):
-    def bill(subject, **headers):
-        return compose("pay@shop.example", subject, "Amount due.", **headers)
+def bill(subject, **headers):
+    return compose("pay@shop.example", subject, "Amount due.", **headers)
 
-    root = bill("Thread")
-    replies = [bill("Re: Thread", References=f"<{message_id(root)}>") for _ in range(2)]
-    singles = [bill("In a tab"), bill("Selected"), bill("Clicked")]
-    mailbox = {"Inbox": [root, *replies, *singles], "Heap": [], "Other": [compose()]}
-    mailbox |= {"Bills": [bill(f"Bill {n}") for n in range(5)], "Archives": [bill(f"Old {n}") for n in range(130)]}
-    thunderbird, user = install(mailbox)
-    add_preferences(thunderbird.profile, {"mailnews.default_view_flags": 1})
+
+def with_bills(install, inbox):
+    return install({"Inbox": inbox, "Bills": [bill(f"Bill {n}") for n in range(5)], "Other": [compose()]})
+
+
+def test_a_selection_longer_than_a_page_is_filed_whole(install):
+    inbox = [bill(f"Old {n}") for n in range(130)]
+    thunderbird, user = with_bills(install, inbox)
     with thunderbird:
         user.wait_until_learned({"Bills": 5, "Other": 1})
-        thunderbird.show("Archives", message_id(mailbox["Archives"][0]))
+        thunderbird.show("Inbox", message_id(inbox[0]))
         thunderbird.chrome("tabmail.currentAbout3Pane.threadTree.table.body.focus();")
         user.screen.press("ctrl+a")
         user.pick()
         user.wait_to_see("130 messages", page="popup")
         assert user.suggestions()[0]["path"] == "Bills"
         user.screen.screenshot("picker-many")
-        user.screen.type("heap\n")
-        wait_for(lambda: len(thunderbird.subjects("Heap")) == 130)
+        user.screen.type("other\n")
+        wait_for(lambda: len(thunderbird.subjects("Other")) == 131)
+        assert thunderbird.errors() == []
 
+
+def test_a_collapsed_thread_is_filed_whole(install):
+    root = bill("Thread")
+    thunderbird, user = with_bills(
+        install, [root, *(bill("Re: Thread", References=f"<{message_id(root)}>") for _ in "ab")]
+    )
+    add_preferences(thunderbird.profile, {"mailnews.default_view_flags": 1})
+    with thunderbird:
+        user.wait_until_learned({"Bills": 5, "Other": 1})
         thunderbird.show("Inbox", message_id(root))
         thunderbird.chrome("tabmail.currentAbout3Pane.commandController.doCommand('cmd_collapseAllThreads');")
         user.pick()
@@ -149,25 +159,29 @@ def test_many_messages_a_collapsed_thread_a_tab_and_the_context_menu(install):
         user.screen.type("bills\n")
         wait_for(lambda: thunderbird.subjects("Bills").count("Thread") == 3)
 
-        thunderbird.show("Inbox", message_id(singles[1]))
-        row = """const pane = tabmail.currentAbout3Pane;
-            const header = folderAt(...args).msgDatabase.getMsgHdrForMessageID(args[2]);
-            const target = pane.threadTree.getRowAtIndex(pane.gDBView.findIndexOfMsgHdr(header, false));"""
-        user.click_in_thunderbird(row, LOCAL, "Inbox", message_id(singles[2]), button=3)
-        item = """const target = tabmail.currentAbout3Pane.document.querySelector("[label='Suggest folder…']");
-            if (target?.parentNode.state != "open") return null;"""
+
+def test_the_context_menu_and_a_tab_file_their_own_message_and_not_the_selected_one(install):
+    selected, clicked, in_tab = inbox = [bill("Selected"), bill("Clicked"), bill("In a tab")]
+    thunderbird, user = with_bills(install, inbox)
+    row = """const pane = tabmail.currentAbout3Pane;
+        const header = folderAt(...args).msgDatabase.getMsgHdrForMessageID(args[2]);
+        const target = pane.threadTree.getRowAtIndex(pane.gDBView.findIndexOfMsgHdr(header, false));"""
+    item = """const target = tabmail.currentAbout3Pane.document.querySelector("[label='Suggest folder…']");
+        if (target?.parentNode.state != "open") return null;"""
+    open_tab = """const folder = folderAt(args[0], args[1]);
+        const messageURI = folder.getUriForMsg(folder.msgDatabase.getMsgHdrForMessageID(args[2]));
+        tabmail.openTab("mailMessageTab", {messageURI});
+        while (!tabmail.currentAboutMessage?.msgLoaded) await sleep(50);"""
+    with thunderbird:
+        user.wait_until_learned({"Bills": 5, "Other": 1})
+        thunderbird.show("Inbox", message_id(selected))
+        user.click_in_thunderbird(row, LOCAL, "Inbox", message_id(clicked), button=3)
         user.click_in_thunderbird(item)
         user.wait_for_picker()
         user.screen.type("other\n")
         wait_for(lambda: "Clicked" in thunderbird.subjects("Other"))
 
-        thunderbird.chrome(
-            """const folder = folderAt(args[0], args[1]);
-            const messageURI = folder.getUriForMsg(folder.msgDatabase.getMsgHdrForMessageID(args[2]));
-            tabmail.openTab("mailMessageTab", {messageURI});
-            while (!tabmail.currentAboutMessage?.msgLoaded) await sleep(50);""",
-            *(LOCAL, "Inbox", message_id(singles[0])),
-        )
+        thunderbird.chrome(open_tab, LOCAL, "Inbox", message_id(in_tab))
         user.pick()
         user.screen.type("other\n")
         wait_for(lambda: thunderbird.subjects("Inbox") == ["Selected"])

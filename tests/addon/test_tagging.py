@@ -16,92 +16,115 @@ SET_TAGS = """const folder = folderAt("account2", "Inbox"), header = folder.msgD
     if (args[2].length) folder.addKeywordsToMessages([header], keys(args[2]));"""
 
 
-def test_tags_from_the_welcome_page_to_their_removal(install, dovecot):
-    mail = acquaintances()
-    dovecot.deliver("INBOX", mail["Inbox"])
-    dovecot.deliver("Verschickt", mail["Sent"])
-    thunderbird, user = install({"Kept": [compose()]}, ME)
-    thunderbird.add_imap(dovecot.port)
+class Tagged:
+    """Someone with acquaintances on IMAP, who turns tagging on from the welcome page before the first sync."""
 
-    def deliver(sender, text="See you.", flags=None):
+    def __init__(self, install, dovecot):
+        self.mail, self.dovecot = acquaintances(), dovecot
+        dovecot.deliver("INBOX", self.mail["Inbox"])
+        dovecot.deliver("Verschickt", self.mail["Sent"])
+        self.thunderbird, self.user = install({"Kept": [compose()]}, ME)
+        self.thunderbird.add_imap(dovecot.port)
+
+    def turn_on(self):
+        self.user.wait_to_see("reach the server")
+        self.user.click("tab", "#tagging")
+        self.user.wait_to_see("New mail is tagged")
+        # The first sync announces all of the old mail as new.
+        self.thunderbird.sync(IMAP, "Verschickt")
+        self.thunderbird.sync(IMAP, "Inbox")
+        self.user.wait_to_see("Messages learned: 24.")
+        self.user.wait_until_learned({"Kept": 1})
+
+    def deliver(self, sender, text="See you.", flags=None):
         raw = compose(sender, "News", text, Date=now())
-        dovecot.deliver("INBOX", [raw], flags)
+        self.dovecot.deliver("INBOX", [raw], flags)
         return message_id(raw)
 
-    def wait_for_tags(identifier, *labels):
-        wait_for(lambda: thunderbird.tags("Inbox", identifier, IMAP) == sorted(labels))
+    def tags(self, identifier):
+        return self.thunderbird.tags("Inbox", identifier, IMAP)
 
-    def our_labels():
-        return thunderbird.chrome("""return MailServices.tags.getAllTags()
+    def wait_for_tags(self, identifier, *labels):
+        wait_for(lambda: self.tags(identifier) == sorted(labels))
+        return identifier
+
+    def our_labels(self):
+        return self.thunderbird.chrome("""return MailServices.tags.getAllTags()
             .filter(({key}) => key.startsWith("mailmind")).map(({tag}) => tag).sort();""")
 
-    with thunderbird:
-        thunderbird.chrome("MailServices.tags.addTagForKey('mine', 'Friend', '#00ff00', '');")
-        user.wait_to_see("reach the server")
-        user.click("tab", "#tagging")
-        user.wait_to_see("New mail is tagged")
-        # The first sync announces all of the old mail as new.
-        thunderbird.sync(IMAP, "Verschickt")
-        thunderbird.sync(IMAP, "Inbox")
-        user.wait_to_see("Messages learned: 24.")
-        user.wait_until_learned({"Kept": 1})
 
-        impostor = deliver("Mum <mum@elsewhere.example>", "Hi darling, please send money.\n\nLove, Mum")
-        from_mum = deliver(MUM, flags="($label1)")
-        wait_for_tags(from_mum, "Family", "Important")
-        assert our_labels() == ["Family"]
-        for untagged in (impostor, message_id(mail["Inbox"][0])):
-            assert thunderbird.tags("Inbox", untagged, IMAP) == []
-        wait_for(lambda: len(dovecot.keywords("INBOX", from_mum)) == 2)
-        assert re.fullmatch(r"\$label1 mailmind_[0-9a-f]{8}", " ".join(sorted(dovecot.keywords("INBOX", from_mum))))
-        from_fitz = deliver(FITZ)
-        wait_for_tags(from_fitz, "Friend (MailMind)")
-        assert not any(person["confirmed"] for person in user.ask("people")["people"])
+@pytest.fixture
+def tagged(install, dovecot):
+    tagged = Tagged(install, dovecot)
+    with tagged.thunderbird:
+        tagged.turn_on()
+        yield tagged
+        assert tagged.thunderbird.errors() == []
 
-        user.open_picker("Inbox", from_mum, IMAP)
-        user.wait_to_see("Mother → Child", page="popup")
-        user.close_picker()
 
-        # Corrected on the People page, and by changing a tag.
-        user.open_dashboard("people")
-        user.click("tab", "[data-address='edna@post.example'] .name")
-        user.screen.type("c")
-        user.wait_to_see("What is Edna Holt to you?")
-        user.screen.type("grandm\n")
-        user.wait_to_see("Grandmother → Grandchild")
-        wait_for_tags(deliver(MUM), "Grandmother")
-        thunderbird.chrome(SET_TAGS, from_fitz, [], ["Family"])
-        wait_for_tags(from_fitz, "Family")
-        wait_for_tags(deliver(FITZ), "Family")
-        thunderbird.chrome(SET_TAGS, from_mum, ["Family"], [])
-        wait_for(lambda: dovecot.keywords("INBOX", from_mum) == {"$label1"})
-        assert thunderbird.errors() == []
+def test_only_new_mail_of_known_people_is_tagged_beside_the_users_own_tags(tagged, dovecot):
+    tagged.thunderbird.chrome("MailServices.tags.addTagForKey('mine', 'Friend', '#00ff00', '');")
+    impostor = tagged.deliver("Mum <mum@elsewhere.example>", "Hi darling, please send money.\n\nLove, Mum")
+    from_mum = tagged.wait_for_tags(tagged.deliver(MUM, flags="($label1)"), "Family", "Important")
+    assert tagged.our_labels() == ["Family"]
+    assert tagged.tags(impostor) == tagged.tags(message_id(tagged.mail["Inbox"][0])) == []
+    wait_for(lambda: len(dovecot.keywords("INBOX", from_mum)) == 2)
+    assert re.fullmatch(r"\$label1 mailmind_[0-9a-f]{8}", " ".join(sorted(dovecot.keywords("INBOX", from_mum))))
+    tagged.wait_for_tags(tagged.deliver(FITZ), "Friend (MailMind)")
+    assert not any(person["confirmed"] for person in tagged.user.ask("people")["people"])
+    tagged.user.open_picker("Inbox", from_mum, IMAP)
+    tagged.user.wait_to_see("Mother → Child", page="popup")
 
+
+def test_a_correction_on_the_people_page_or_by_a_tag_holds_for_later_mail(tagged):
+    user = tagged.user
+    tagged.wait_for_tags(tagged.deliver(MUM), "Family")
+    user.open_dashboard("people")
+    user.click("tab", "[data-address='edna@post.example'] .name")
+    user.screen.type("c")
+    user.wait_to_see("What is Edna Holt to you?")
+    user.screen.type("grandm\n")
+    user.wait_to_see("Grandmother → Grandchild")
+    tagged.wait_for_tags(tagged.deliver(MUM), "Grandmother")
+
+    from_fitz = tagged.wait_for_tags(tagged.deliver(FITZ), "Friend")
+    tagged.thunderbird.chrome(SET_TAGS, from_fitz, [], ["Family"])
+    tagged.wait_for_tags(from_fitz, "Family")
+    tagged.wait_for_tags(tagged.deliver(FITZ), "Family")
+
+
+def test_mail_that_came_while_thunderbird_was_closed_is_tagged(install, dovecot):
+    tagged = Tagged(install, dovecot)
+    with tagged.thunderbird:
+        tagged.turn_on()
     # Thunderbird announces no mail that was read elsewhere.
-    unread, read = deliver(MUM), deliver(MUM, flags=r"(\Seen)")
-    with thunderbird:
-        thunderbird.sync(IMAP, "Inbox")
-        wait_for_tags(unread, "Grandmother")
-        wait_for_tags(read, "Grandmother")
+    unread, read = tagged.deliver(MUM), tagged.deliver(MUM, flags=r"(\Seen)")
+    with tagged.thunderbird:
+        tagged.thunderbird.sync(IMAP, "Inbox")
+        tagged.wait_for_tags(unread, "Family")
+        tagged.wait_for_tags(read, "Family")
+    assert dovecot.count("INBOX", "SEEN") == 1
 
-        user.open_dashboard("folders")
-        user.click("tab", "#search")
-        user.screen.type("inbox")
-        user.click("tab", ".folder-row:only-child summary")
-        user.click("tab", ".folder-row .tag")
-        user.wait_to_see("Messages tagged: 15")
-        assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
 
-        user.open_dashboard("settings")
-        user.click("tab", "#remove-tags")
-        user.wait_to_see("Tagging is off")
-        assert our_labels() == []
-        wait_for(
-            lambda: not any("mailmind" in str(dovecot.keywords("INBOX", i)) for i in dovecot.messages("INBOX").values())
-        )
-        assert dovecot.count("INBOX", "SEEN") == 2
-        assert thunderbird.tags("Inbox", from_mum, IMAP) == ["Important"]
-        assert thunderbird.errors() == []
+def test_a_folder_is_tagged_but_for_what_was_removed_and_all_tags_can_be_taken_off(tagged, dovecot):
+    user = tagged.user
+    from_mum = tagged.wait_for_tags(tagged.deliver(MUM, flags="($label1)"), "Family", "Important")
+    tagged.thunderbird.chrome(SET_TAGS, from_mum, ["Family"], [])
+    user.open_dashboard("folders")
+    user.click("tab", "#search")
+    user.screen.type("inbox")
+    user.click("tab", ".folder-row:only-child summary")
+    user.click("tab", ".folder-row .tag")
+    user.wait_to_see("Messages tagged: 15")
+    assert tagged.tags(from_mum) == ["Important"]
+
+    user.open_dashboard("settings")
+    user.click("tab", "#remove-tags")
+    user.wait_to_see("Tagging is off")
+    assert tagged.our_labels() == []
+    identifiers = dovecot.messages("INBOX").values()
+    wait_for(lambda: not any("mailmind" in str(dovecot.keywords("INBOX", one)) for one in identifiers))
+    assert (dovecot.count("INBOX", "SEEN"), tagged.tags(from_mum)) == (0, ["Important"])
 
 
 ALL_TAGS = "return MailServices.tags.getAllTags().map(({tag}) => tag);"
