@@ -29,8 +29,7 @@ def living(scratch):
     with Screen() as screen, Dovecot() as dovecot:
         mailbox = LivingMailbox(scratch / "living", screen, dovecot, seed=2)
         mailbox.run(2000)
-    unread = f"none of {len(mailbox.secrets)} messages that were never outside an excluded folder was read"
-    return f"the store equals a fresh one and {unread}, after {mailbox.questions} questions and {dict(mailbox.done)}"
+    return f"the store equals a fresh one and no excluded mail was read, after {mailbox.questions} questions and {dict(mailbox.done)}"
 
 
 def typing(scratch):

@@ -131,7 +131,7 @@ def test_the_shortcut_works_with_hidden_buttons_and_does_nothing_while_composing
 
 
 def test_a_selection_across_folders_can_go_to_one_of_them(install):
-    in_case, in_inbox = compose(subject="Brief"), compose(subject="Reply")
+    in_inbox, in_case = compose(subject="Reply"), compose(subject="Brief")
     thunderbird, user = install({"Inbox": [in_inbox], "Case": [in_case], "Case notes": [compose()]})
     with thunderbird:
         user.wait_until_learned({"Case": 1, "Case notes": 1})

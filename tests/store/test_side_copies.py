@@ -5,11 +5,11 @@ import shutil
 import pytest
 
 from tests.support.mail import compose
-from tests.support.programs import Host, as_messages
+from tests.support.programs import Host
 from tests.support.stores import files_with
 
 SECRET = compose("axolotl@pond.example", "Results", "axolotl")
-(SECRET_KEY,) = [message["key"] for message in as_messages([SECRET])]
+SECRET_KEY = "1700000000 m1@pond.example axolotl@pond.example"
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def store(data_home):
     with Host() as host:
         host.greet("Inbox", "Health", "Work")
         host.teach("Work", [compose() for _ in range(3)])
-        host.teach("Health", [SECRET])
+        host.ask("learn", folder="Health", messages=[{"key": SECRET_KEY, "raw": SECRET.decode()}])
         host.ask("confirm", address="ann@north.example", label="Aunt")
         host.ask("settle", rebuild=True)
     return data_home / "stores/profile-test"
@@ -47,9 +47,10 @@ def test_what_a_killed_host_or_an_old_release_set_aside_goes_too(store, name, er
 
 @pytest.mark.parametrize("erase", [delete, exclude])
 def test_the_log_of_an_automatic_move_does_not_keep_the_sender(store, erase):
+    """The message goes before it is seen to arrive."""
     with Host() as host:
         host.greet()
-        host.ask("log_move", key=SECRET_KEY, source="Inbox", folder="Health", probability=0.99)
+        host.ask("log_move", key=SECRET_KEY, source="Health", folder="Work", probability=0.99)
         erase(host)
         host.ask("settle")
         assert "axolotl" not in str(host.ask("moves"))

@@ -26,9 +26,9 @@ def explain(grounds: Grounds, row: int, ranker: Ranker) -> Explanation:
     gains = {theme: float(score - rest) for theme, rest in zip(Theme, scores_without, strict=True)}
 
     weightiest_first = sorted(gains, key=lambda theme: -round(gains[theme], 3))
-    exact_first = sorted(all_kinds(), key=lambda kind: not kind.is_exact)
+    kinds = sorted(all_kinds(), key=lambda kind: -kind.precedence)
     reasons = (
-        kind.reasons[theme](grounds, row) for theme in weightiest_first for kind in exact_first if theme in kind.reasons
+        kind.reasons[theme](grounds, row) for theme in weightiest_first for kind in kinds if theme in kind.reasons
     )
     reason = next(filter(None, reasons), Reason("reasonNothing"))
     return Explanation(reason, {str(theme): gain for theme, gain in gains.items()})

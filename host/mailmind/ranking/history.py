@@ -51,6 +51,7 @@ class History:
     ids: Ints = field(default_factory=_no_rows)
     labels: Ints = field(default_factory=_no_rows)
     dates: Ints = field(default_factory=_no_rows)
+    """In seconds since 1970, or 0."""
     bag_sizes: Ints = field(default_factory=lambda: np.zeros((len(BAG_KINDS), 0), np.uint16))
     senders: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))
     topics: Ints = field(default_factory=lambda: np.zeros(0, np.uint32))

@@ -29,5 +29,5 @@ class EvidenceKind:
     """Inputs between 0 and about 1. A plain sum of all kinds' picks the candidates."""
     reasons: Mapping[Theme, Callable[[Grounds, int], Reason | None]] = field(default_factory=dict)
     """For the candidate in that row of the evidence, if this kind has something to say of it."""
-    is_exact: bool = False
-    """Its reason goes before that of a mere likeness in the same theme."""
+    precedence: int = 0
+    """Within a theme, the kind with the highest is asked first: 1 for an exact match, and -1 for a last resort."""

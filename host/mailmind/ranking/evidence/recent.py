@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mailmind.ranking.evidence.query import Columns, Query
 
 _WINDOW = 1500
+"""On each side. An old message is filed as its own time was, so later mail counts too. A replay has none."""
 
 
 class RecentMail:

@@ -44,5 +44,9 @@ def reason(grounds: Grounds, row: int) -> Reason | None:
 
 
 KIND = EvidenceKind(
-    {"activity": Theme.ACTIVITY}, columns, promising=("activity share_40",), reasons={Theme.ACTIVITY: reason}
+    {"activity": Theme.ACTIVITY},
+    columns,
+    promising=("activity share_40",),
+    reasons={Theme.ACTIVITY: reason},
+    precedence=-1,
 )

@@ -139,5 +139,5 @@ KIND = EvidenceKind(
     columns=columns,
     promising=("conversation latest", "topic latest", "sender latest", "audience latest"),
     reasons={Theme.CONVERSATION: reason_from_conversation, Theme.PEOPLE: reason_from_people},
-    is_exact=True,
+    precedence=1,
 )

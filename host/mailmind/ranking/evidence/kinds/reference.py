@@ -62,5 +62,5 @@ def reason(grounds: Grounds, row: int) -> Reason | None:
 
 
 KIND = EvidenceKind(
-    {"reference": Theme.TEXT}, columns, promising=("reference same_share",), reasons={Theme.TEXT: reason}, is_exact=True
+    {"reference": Theme.TEXT}, columns, promising=("reference same_share",), reasons={Theme.TEXT: reason}, precedence=1
 )
