@@ -29,7 +29,8 @@ def living(scratch):
     with Screen() as screen, Dovecot() as dovecot:
         mailbox = LivingMailbox(scratch / "living", screen, dovecot, seed=2)
         mailbox.run(2000)
-    return f"the store equals a fresh one and no excluded mail was read, after {mailbox.questions} questions and {dict(mailbox.done)}"
+    done = f"{mailbox.questions} questions and {dict(mailbox.done)}"
+    return f"the store equals a fresh one and no excluded mail was read, after {done}"
 
 
 def typing(scratch):
