@@ -70,6 +70,27 @@ def test_a_key_after_escape_is_meant_for_thunderbird(install):
         assert len(thunderbird.subjects("Inbox")) == 3
 
 
+def test_the_shortcut_straight_after_a_filing_does_not_take_that_for_a_stray_key(install, dovecot):
+    def bill(number):
+        return compose("pay@shop.example", f"Bill {number}", "Amount due.")
+
+    inbox = list(map(bill, range(6)))
+    dovecot.deliver("INBOX", inbox)
+    dovecot.deliver("Bills", map(bill, range(6, 14)))
+    thunderbird, user = install({"Other": [compose()]})
+    thunderbird.add_imap(dovecot.port)
+    with thunderbird:
+        for path in ("Inbox", "Bills"):
+            thunderbird.sync(IMAP, path)
+        user.wait_until_learned({"Bills": 8, "Other": 1})
+        thunderbird.show("Inbox", message_id(inbox[5]), IMAP)
+        wait_for(lambda: user.button_label() == "→ Bills")
+        user.screen.press("alt+shift+1", "alt+shift+s")
+        user.wait_for_picker()
+        time.sleep(3)
+        assert (dovecot.count("Bills"), dovecot.count("INBOX")) == (9, 5)
+
+
 def test_after_a_click_on_the_footer_letters_still_search(install):
     mailbox = typist.mailbox(4)
     thunderbird, user = install(mailbox, ME)

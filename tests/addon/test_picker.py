@@ -1,3 +1,5 @@
+import time
+
 from mailmind.demo.profile import add_preferences
 from tests.support.mail import compose, message_id
 from tests.support.thunderbird import IMAP, LOCAL
@@ -66,6 +68,8 @@ def test_typing_finds_copies_and_creates(install, dovecot):
         # Enter follows the last digit with no pause, and the selection changes behind the popup.
         thunderbird.show("Inbox", message_id(inbox[0]))
         user.pick()
+        # Any sooner, it would pass for the work of a stray key.
+        time.sleep(0.5)
         thunderbird.show("Inbox", message_id(inbox[4]))
         user.screen.type("4711\n")
         wait_for(lambda: thunderbird.subjects("Cases/4711") == ["Letter 0"])

@@ -175,6 +175,8 @@ class Picker {
     }
     const headers = slips?.hasAny ? await slips.repaired() : claimed;
     slips?.end();
+    // They are about to leave, and must not pass for the selection that a stray key has moved.
+    this.#lastSelected.clear();
     return headers;
   }
 }

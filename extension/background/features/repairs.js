@@ -11,6 +11,7 @@ import { sleep } from "../time.js";
  * @property {string} home The id of its folder.
  * @property {Set<string>} strayIn None if it is at home. On IMAP, two keys may each be reported to have moved it.
  * @property {number} movedAt
+ * @property {boolean} [isChecked] Once more, after the server has answered.
  * @property {MessageProperties} before Of those that have changed.
  */
 
@@ -29,11 +30,28 @@ export async function putRight(key, touched, isShown, tab) {
   await bringHome(key, touched, tab);
   const { read, ...others } = touched.before;
   const wanted = Object.entries(read === undefined || (isShown && !read) ? others : { ...others, read });
-  const [header] = wanted.length ? await findSoon(touched.home, [key]) : [];
-  const differs = (/** @type {[string, unknown]} */ [name, value]) =>
-    String(header[/** @type {keyof MessageProperties} */ (name)]) !== String(value);
-  if (header && wanted.some(differs)) {
-    await changeMessage(header.id, Object.fromEntries(wanted.filter(differs)));
+  if (wanted.length) {
+    await restore(key, touched.home, wanted);
+  }
+  if (wanted.length && mailbox.state(touched.home).isRemote && !touched.isChecked) {
+    // The server's answers to the keys may come later, and put their changes back.
+    touched.isChecked = true;
+    await sleep(SERVER_MS);
+    await restore(key, touched.home, wanted);
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string} folderId
+ * @param {[string, unknown][]} properties
+ */
+async function restore(key, folderId, properties) {
+  const [header] = await findSoon(folderId, [key]);
+  const now = new Map(Object.entries(header ?? {}));
+  const changed = properties.filter(([name, value]) => String(now.get(name)) !== String(value));
+  if (header && changed.length) {
+    await changeMessage(header.id, Object.fromEntries(changed));
   }
 }
 

@@ -12,8 +12,6 @@ import { findSoon, putRight } from "./repairs.js";
 
 // A key's effects may be reported this long after it. Archiving may first have to create the year's folder.
 const [SELECTION_MS, CHANGES_MS, MOVES_MS] = [50, 500, 5000];
-// A folder that has no role yet is the new year's archive.
-const REACHED_BY_KEYS = Object.freeze(["archive", "junk", "trash"]);
 
 /** @typedef {import("./repairs.js").Touched} Touched */
 
@@ -110,10 +108,12 @@ export class Slips {
    */
   noteMoved(before, after) {
     const place = after[0].folder?.id ?? "";
-    const isByKey = this.hasAny && REACHED_BY_KEYS.includes(mailbox.state(place).entry?.role ?? "archive");
-    for (const header of this.#isWithin(MOVES_MS) && !this.#hasEnded ? before : []) {
+    // The user's last filing may be reported only now.
+    const mayBeByKey = this.#isWithin(MOVES_MS) && !this.#hasEnded && isReachedByKeys(place);
+    for (const header of mayBeByKey ? before : []) {
       // Keys in quick succession reach messages whose selection is never reported.
-      const touched = this.#touched.get(keyOf(header)) ?? (isByKey && this.#isInFolder(header) && this.#watch(header));
+      const touched =
+        this.#touched.get(keyOf(header)) ?? (this.hasAny && this.#isInFolder(header) && this.#watch(header));
       const from = header.folder?.id ?? "";
       if (touched && place !== touched.home && (from === touched.home || touched.strayIn.delete(from))) {
         touched.strayIn.add(place);
@@ -201,6 +201,16 @@ export class Slips {
     }
     return found;
   }
+}
+
+/**
+ * Thunderbird's keys archive, junk and delete. The folder itself may be new, as a year's archive is.
+ *
+ * @param {string} folderId
+ */
+function isReachedByKeys(folderId) {
+  const targets = mailbox.states().filter(({ entry }) => ["archive", "junk", "trash"].includes(entry?.role ?? ""));
+  return !mailbox.state(folderId).entry || targets.some(({ key }) => `${folderId}/`.startsWith(`${key}/`));
 }
 
 /**

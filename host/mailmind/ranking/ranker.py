@@ -60,6 +60,8 @@ class Ranker:
 
     def for_inputs(self, names: tuple[str, ...]) -> "Ranker":
         """With these inputs, in this order. One that it does not know has weights of zero, until it is adapted."""
+        if list(names) == self.names:
+            return self
         if names not in self._arrangements:
             places = {name: place for place, name in enumerate(self.names)}
             # An unknown name takes the row that is added at the end.

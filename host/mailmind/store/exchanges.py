@@ -77,8 +77,8 @@ class Exchanges:
         with self._database.reading() as db:
             rows = (row for address in addresses for row in db.execute(query, [address, sent, limit]))
             by_date_and_key = {(date, key): (name, record) for date, key, name, record in rows}
-        newest = [by_date_and_key[one] for one in sorted(by_date_and_key, reverse=True)[:limit]]
-        return [(name, unpack_record(record)) for name, record in newest]
+            newest = [by_date_and_key[one] for one in sorted(by_date_and_key, reverse=True)[:limit]]
+            return [(name, unpack_record(record)) for name, record in newest]
 
     def filed_in(self, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
         """The key and path of the folder, for the newest messages from these addresses that the user has filed."""
