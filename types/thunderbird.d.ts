@@ -92,6 +92,7 @@ interface MessageList {
 }
 
 interface Port {
+  sender?: { url?: string };
   error?: { message: string } | null;
   postMessage(message: object): void;
   disconnect(): void;
@@ -191,7 +192,7 @@ declare const messenger: {
   };
   extension: {
     getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;
-    getViews(filter: { type: "popup" | "tab" }): Window[];
+    getViews(filter: { type: "popup" }): Window[];
   };
   runtime: {
     connect(): Port;

@@ -15,7 +15,6 @@ from tests.support.user import User
 from tests.support.waiting import wait_for
 
 DORMER, DORMER_SUBJECT, ROOF = "inbox.0@sample.example", "The dormer again", "Projects/Library Roof"
-HAS_SPACE_TAB = "return tabmail.tabInfo.some(tab => tab.spaceButtonId);"
 
 
 def test_install_learn_file_with_enter_undo_and_restart(tmp_path, screen, sample, filed):
@@ -74,7 +73,7 @@ def test_a_replaced_package_upgrades_the_addon_and_keeps_what_was_learned(instal
         assert user.suggestions()[0]["path"] == ROOF
         user.close_picker()
         # The dashboard's tab was open, and must not come back dead.
-        wait_for(lambda: thunderbird.has_page("tab") or not thunderbird.chrome(HAS_SPACE_TAB))
+        wait_for(lambda: thunderbird.has_page("tab") or thunderbird.chrome("return tabmail.tabInfo.length;") == 1)
         user.open_dashboard()
     assert len(list(thunderbird.home.glob(".local/share/mailmind/stores/*"))) == 1
 

@@ -150,10 +150,14 @@ export class Space {
 
   /** After an upgrade, Thunderbird restores the tab before the add-on has started, and it stays dead for good. */
   async #closeDeadTabs() {
-    for (let tries = 0; tries < RESTORING_TRIES; tries++) {
+    let hasLivePage = false;
+    messenger.runtime.onConnect.addListener(
+      ({ sender }) => (hasLivePage ||= Boolean(sender?.url?.includes("/dashboard/"))),
+    );
+    for (let tries = 0; tries < RESTORING_TRIES && !hasLivePage; tries++) {
       const tabs = await messenger.tabs.query({ spaceId: await this.#id });
       await sleep(LOADING_MS);
-      if (tabs.length && !messenger.extension.getViews({ type: "tab" }).length) {
+      if (tabs.length && !hasLivePage) {
         return messenger.tabs.remove(tabs.map(({ id }) => id));
       }
     }
