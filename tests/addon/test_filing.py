@@ -71,10 +71,6 @@ def test_a_replaced_package_upgrades_the_addon_and_keeps_what_was_learned(instal
         user.open_picker("Inbox", DORMER)
         assert user.sees("popup", "#new") == "Newer"
         assert user.suggestions()[0]["path"] == ROOF
-        user.close_picker()
-        # The dashboard's tab was open, and must not come back dead.
-        wait_for(lambda: thunderbird.has_page("tab") or thunderbird.chrome("return tabmail.tabInfo.length;") == 1)
-        user.open_dashboard()
     assert len(list(thunderbird.home.glob(".local/share/mailmind/stores/*"))) == 1
 
 

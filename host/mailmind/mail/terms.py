@@ -65,8 +65,9 @@ def as_terms(kinds: Kind | Ints, hashes: Terms) -> Terms:
     return terms
 
 
-def kind_of(one: int) -> Kind:
-    return Kind(one >> _HASH_BITS)
+def kind_of(one: int) -> int:
+    """As a plain number, because making a Kind takes ten times as long."""
+    return one >> _HASH_BITS
 
 
 def kinds_of(terms: Terms) -> Ints:

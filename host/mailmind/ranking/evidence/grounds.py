@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mailmind.languages import listed
 from mailmind.mail.features import spell_terms
 from mailmind.mail.message import Message
+from mailmind.mail.terms import Kind, kind_of
+from mailmind.mail.words import fold
 from mailmind.ranking.evidence.matching import Group
 from mailmind.ranking.evidence.table import Evidence
 
@@ -38,6 +40,11 @@ class Grounds:
     def spellings(self) -> dict[int, str]:
         """The message's words and numbers, by their terms."""
         return spell_terms(self.message)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """The message's case, ticket and order numbers, case-folded."""
+        return [fold(spelled) for one, spelled in self.spellings.items() if kind_of(one) == Kind.NUMBER]
 
     def path(self, row: int) -> str:
         return self.evidence.inquiry.labels.paths[int(self.evidence.labels[row])]

@@ -4,7 +4,6 @@ import numpy as np
 
 from mailmind.arrays import Floats
 from mailmind.mail.terms import BAG_KINDS, Kind, kind_of
-from mailmind.mail.words import fold
 from mailmind.ranking.evidence.grounds import QUOTED_WORDS, Grounds, Reason, everyday_words, quoting
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
@@ -69,7 +68,7 @@ def _telling_words(grounds: Grounds, row: int, kinds: tuple[Kind, ...]) -> list[
     persuasive = (word for word in by_word if _persuades(word, grounds))
     words = sorted(persuasive, key=lambda word: -by_word[word])[: 2 * QUOTED_WORDS]
     # "345/26" says all that "345" does, and a part of another reference says nothing.
-    wholes = words + [fold(spelled) for one, spelled in spellings.items() if kind_of(one) == Kind.NUMBER]
+    wholes = words + grounds.numbers
     return [word for word in words if not any(word != whole and word in whole for whole in wholes)]
 
 
