@@ -87,10 +87,10 @@ def test_an_undone_filing_counts_for_nothing(install, dovecot):
     def bill(subject):
         return compose("pay@shop.example", subject, "Amount due.")
 
-    asked = bill("Your March bill")
-    dovecot.deliver("INBOX", [asked])
     dovecot.deliver("Bills", [bill(f"Bill {n}") for n in range(8)])
     dovecot.deliver("Boats", [compose("kim@club.example", f"Berth {n}", "The berth is free.") for n in range(8)])
+    asked = bill("Your March bill")
+    dovecot.deliver("INBOX", [asked])
     thunderbird, user = install({})
     thunderbird.add_imap(dovecot.port)
     with thunderbird:

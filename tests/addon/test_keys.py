@@ -74,9 +74,10 @@ def test_the_shortcut_straight_after_a_filing_does_not_take_that_for_a_stray_key
     def bill(number):
         return compose("pay@shop.example", f"Bill {number}", "Amount due.")
 
-    inbox = list(map(bill, range(6)))
+    # Bills that are older than the filed ones would count as passed over, and the button might name no folder.
+    dovecot.deliver("Bills", map(bill, range(8)))
+    inbox = list(map(bill, range(8, 14)))
     dovecot.deliver("INBOX", inbox)
-    dovecot.deliver("Bills", map(bill, range(6, 14)))
     thunderbird, user = install({"Other": [compose()]})
     thunderbird.add_imap(dovecot.port)
     with thunderbird:
