@@ -46,7 +46,7 @@ class User(evaluation.MailMind):
         mail = mail_from_disk(one.raw)
         if not (found := self.assistant.automatic.destination(mail.key, features_of(one.message), LEFT, None)):
             return None
-        folder, probability = found
+        folder, probability, _ = found
         self.assistant.automatic.log_move(mail.key, LEFT, folder.key, probability)
         self.assistant.learning.learn(folder.key, [mail])
         return folder.key

@@ -1,26 +1,37 @@
 // `python -m scripts.protocol_types` writes this file from the host's models. Do not edit it.
 
 declare namespace Host {
+  type AnsweredInfo = { raw: string; folder: string; };
   type Arrivals = { messages: number; named: number; right: number; };
   type ClassScore = { label: string; counts: [number, number]; factors: [number, number]; };
+  type Companion = { name: string; date: number; folder: string; is_sent: boolean; };
   type Confusion = { folder: string; suggested: string; times: number; };
   type Described = { id: string; name: string; implies: Array<string>; };
   type Design = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
-  type Destination = { key: string; path: string; account: string; probability: number; };
+  type Destination = { key: string; path: string; account: string; probability: number; by_rule: boolean; };
+  type DraftFolder = { key: string; path: string; account: string; reason: string; };
   type Edit = { side: "sender" | "recipient"; label: string; count: number; };
   type Entry = { key: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; can_change_role: boolean; excluded_by: string | null; may_be: string | null; is_new: boolean; has_landmark: boolean; marked_messages: number | null; };
+  type EntryInfo = { id: string; time: number; job: "message" | "conversation" | "each" | "review" | "archive" | "sent"; brought_back: number | null; steps: Array<StepInfo>; };
   type FolderInfo = { key: string; path: string; account?: string; special_use?: Array<string>; virtual?: boolean; on_server?: boolean; };
   type FolderStatus = { key: string; path: string; account: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; messages: number; provisional: number; skipped: number; outdated: number; };
+  type LogEntry = { id: string; time: number; job: "message" | "conversation" | "each" | "review" | "archive" | "sent"; brought_back: number | null; steps: Array<Step>; };
   type MailInfo = { key: string; raw: string; provisional?: boolean; };
-  type Move = { key: string; source: string | null; folder: string; path: string; time: number; probability: number; state: "moved" | "undone" | "gone"; };
+  type Move = { key: string; source: string | null; folder: string; path: string; time: number; probability: number; by_rule: boolean; state: "moved" | "undone" | "gone"; };
   type NetworkDesign = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
+  type Offer = { about: "reference" | "sender" | "list" | "domain"; value: string; tryout: Tryout; };
   type Period = { until: number; messages: number; right: number; sender_rule: number; };
   type Person = { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
-  type RankedFolder = { key: string; path: string; account: string; probability: number; unsure: boolean; };
-  type Suggestion = { key: string; path: string; account: string; probability: number; reason: string; };
+  type RankedFolder = { key: string; path: string; account: string; probability: number; by_rule: boolean; unsure: boolean; };
+  type Rule = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never: boolean; automatic_since: number | null; };
+  type RuleInfo = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never?: boolean; automatic?: boolean; };
+  type Step = { source: string; folder: string; is_copy: boolean; traces: Array<string>; marked_read: Array<string>; };
+  type StepInfo = { source: string; folder: string; is_copy: boolean; traces: Array<string>; marked_read: Array<string>; };
+  type Suggestion = { key: string; path: string; account: string; probability: number; by_rule: boolean; reason: string; };
   type Tag = { key: string; label: string; colour: string; };
   type TagDefinition = { key: string; label: string; colour: string; former_keys: Array<string>; is_shared: boolean; };
   type Threshold = { probability: number; sample: number; right: number; };
+  type Tryout = { here: number; elsewhere: number; unfiled: number; mostly_in: string | null; };
 
   interface Actions {
     hello: {
@@ -91,6 +102,42 @@ declare namespace Host {
       request: Record<string, never>;
       reply: { periods: Array<Period>; arrivals: Arrivals; confusions: Array<Confusion>; thresholds: Record<string, Threshold>; stopped: Array<string>; };
     };
+    conversation: {
+      request: { messages: Array<MailInfo>; folders?: Array<string>; };
+      reply: { companions: Array<Companion>; };
+    };
+    names: {
+      request: { keys: Array<string>; };
+      reply: { names: Array<string>; };
+    };
+    suggest_for_draft: {
+      request: { raw: string; answered?: AnsweredInfo | null; account?: string | null; };
+      reply: { folders: Array<DraftFolder>; unsure: boolean; };
+    };
+    log_filing: {
+      request: { entry: EntryInfo; };
+      reply: Record<string, never>;
+    };
+    log: {
+      request: { offset?: number; limit?: number; };
+      reply: { entries: Array<LogEntry>; };
+    };
+    to_undo: {
+      request: { entry?: string | null; };
+      reply: { entry: LogEntry | null; };
+    };
+    offer_rules: {
+      request: { raw: string; folder: string; };
+      reply: { offers: Array<Offer>; };
+    };
+    try_rule: {
+      request: { rule: RuleInfo; };
+      reply: { here: number; elsewhere: number; unfiled: number; mostly_in: string | null; };
+    };
+    change_rule: {
+      request: { remove?: RuleInfo | null; add?: RuleInfo | null; };
+      reply: Record<string, never>;
+    };
     arrived: {
       request: { folder: string; account?: string | null; message: MailInfo; announced?: boolean; };
       reply: { tag: Tag | null; move: Destination | null; needs_text: boolean; };
@@ -120,7 +167,7 @@ declare namespace Host {
       reply: Record<string, never>;
     };
     log_move: {
-      request: { key: string; source: string; folder: string; probability: number; };
+      request: { key: string; source: string; folder: string; probability: number; by_rule?: boolean; };
       reply: Record<string, never>;
     };
     drop_move: {
@@ -172,8 +219,8 @@ declare namespace Host {
       reply: { words: number; };
     };
     settings: {
-      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; };
-      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; };
+      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; closed?: Record<string, boolean>; mark_read?: boolean | null; move_sent?: boolean | null; file_on_send?: boolean | null; file_answered?: boolean | null; };
+      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; rules: Array<Rule>; closed: Array<string>; mark_read: boolean; move_sent: boolean; file_on_send: boolean; file_answered: boolean; };
     };
     export: {
       request: Record<string, never>;

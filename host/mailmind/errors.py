@@ -21,6 +21,7 @@ class Code(StrEnum):
     STORE_IN_USE = "store_in_use"
     BAD_CLASS = "bad_class"
     BAD_FILE = "bad_file"
+    BAD_RULE = "bad_rule"
 
 
 class MailMindError(Exception):

@@ -37,15 +37,16 @@ def directory(tmp_path):
     return tmp_path
 
 
-def but_for_numbers(features):
-    return features._replace(terms=features.terms[kinds_of(features.terms) != Kind.NUMBER], reference=0)
+def as_far_as_format_1_goes(features):
+    terms = features.terms[kinds_of(features.terms) != Kind.NUMBER]
+    return features._replace(terms=terms, reference=0, message_id=0, answers=())
 
 
 def test_a_store_of_format_1_still_opens_whole(directory):
     """It also fails if the way that other terms than numbers are hashed changes."""
     with closing(Assistant(directory)) as assistant:
         stored, fresh = assistant.suggesting.features(Mail("letter", b"")), extract_features([LETTER])[0]
-        np.testing.assert_equal(but_for_numbers(stored), but_for_numbers(fresh))
+        np.testing.assert_equal(as_far_as_format_1_goes(stored), as_far_as_format_1_goes(fresh))
         statuses = assistant.folders.status()
         assert [(s.path, s.messages, s.provisional) for s in statuses] == [("Bücher", 1, 0), ("Inbox", 1, 1)]
         assert assistant.settings.value.network == Design("binary", two_layers=True)

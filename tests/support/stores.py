@@ -16,6 +16,7 @@ _QUERIES = {
     "messages": "SELECT key, provisional, record FROM messages",
     "filings": """SELECT folders.key, messages.key, copies, teaches
         FROM filings JOIN messages ON messages.id = message JOIN folders ON folders.id = folder""",
+    "threads": "SELECT hash, key FROM threads LEFT JOIN messages ON id = message",
     "contacts": "SELECT address FROM contacts",
     "exchanges": "SELECT address, sent, date, key FROM exchanges LEFT JOIN messages ON id = message",
 }

@@ -3,11 +3,14 @@
 from pathlib import Path
 
 from mailmind.assistant.automatic import AutomaticFiling
+from mailmind.assistant.conversations import Companions
+from mailmind.assistant.drafts import Drafts
 from mailmind.assistant.folders import Folders
 from mailmind.assistant.learning import Learning
 from mailmind.assistant.live_model import LiveModel
 from mailmind.assistant.register import Register
 from mailmind.assistant.relationships import Relationships
+from mailmind.assistant.rules import Rules
 from mailmind.assistant.suggesting import Suggesting
 from mailmind.assistant.tagging import Tagging
 from mailmind.assistant.word_scores import WordScores
@@ -15,9 +18,11 @@ from mailmind.filing.landmarks import Landmarks
 from mailmind.people.choices import Choices
 from mailmind.people.lexicon import OwnWords
 from mailmind.store.claims import Claims
+from mailmind.store.conversations import Conversations
 from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
 from mailmind.store.journal import Journal
+from mailmind.store.log import Log
 from mailmind.store.settings import Settings
 from mailmind.store.store import Store
 from mailmind.store.typed import FILE_NAMES, TypedFile
@@ -45,9 +50,9 @@ class Assistant:
             self.settings, self.choices, self.own_words, landmarks = typed_files(directory)
             self.register = Register(self.settings, landmarks)
             self._store, exchanges = Store(self._database), Exchanges(self._database)
-            self._model = LiveModel(directory, self._database, exchanges.me)
+            self._model = LiveModel(directory, self._database, self._store, exchanges.me)
             self.folders = Folders(self._store, exchanges, self.settings, self.register, self._model)
-            self.suggesting = Suggesting(self._store, Claims(self._database), self.folders, self._model)
+            self.suggesting = Suggesting(self._store, Claims(self._database), self.folders, self._model, self.settings)
         except BaseException:
             self._database.close()
             raise
@@ -56,6 +61,10 @@ class Assistant:
         self.people = Relationships(exchanges, self.settings, self.choices, self.own_words)
         self.words = WordScores(self.people, self.own_words)
         self.tagging = Tagging(self.people, journal, self.settings, self.choices)
+        self.companions = Companions(Conversations(self._database), self.folders, self.suggesting)
+        self.drafts = Drafts(self.folders, self.suggesting)
+        self.rules = Rules(self._store, self.folders, self._model, self.settings)
+        self.log = Log(self._database)
         self.automatic = AutomaticFiling(
             self.folders, self._model, self.suggesting, self.people, journal, self.settings
         )

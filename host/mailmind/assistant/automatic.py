@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from mailmind.assistant.live_model import LiveModel
 from mailmind.assistant.relationships import Relationships
 from mailmind.assistant.suggesting import Suggesting
 from mailmind.filing.folder import Folder
+from mailmind.filing.suggestions import Candidates
 from mailmind.mail.features import Features
 from mailmind.ranking import track_record
 from mailmind.ranking.chance.backlog import passed_over
@@ -42,6 +44,12 @@ class Report:
     """The keys of the folders to which some kind of mail is no longer moved, because of an undo."""
 
 
+class AutomaticMove(NamedTuple):
+    folder: Folder
+    probability: float
+    by_rule: bool
+
+
 class AutomaticFiling:
     def __init__(
         self,
@@ -71,29 +79,26 @@ class AutomaticFiling:
             sorted({folders[id_].key for id_, _ in self._journal.stops() if id_ in folders}),
         )
 
-    def destination(
-        self, key: str, features: Features, folder: str, account: str | None
-    ) -> tuple[Folder, float] | None:
+    def destination(self, key: str, features: Features, folder: str, account: str | None) -> AutomaticMove | None:
         """Where a message that has just arrived in `folder` goes by itself, if anywhere."""
-        enabled = self._settings.value.automatic
+        settings = self._settings.value
+        is_on = settings.automatic or any(rule.automatic_since is not None for rule in settings.rules)
         # One that is filed already has a Gmail label, or is on its way back from that folder.
-        if not enabled or self._folders.role(folder) != "inbox" or self._suggesting.is_filed(key):
+        if not is_on or self._folders.role(folder) != "inbox" or self._suggesting.is_filed(key):
             return None
         candidates = self._suggesting.score(features, folder, account)
-        if not (claim := candidates.scored.claim) or self._people.is_forged(features):
+        if not (best := candidates.order(1)) or self._people.is_forged(features):
             return None
-        ((best, shown),), trial = candidates.best(1), track_record.trial_of(claim)
-        # Thunderbird announces old mail as new when another client brings it back, so the date decides.
-        if best.key not in enabled or (features.date or 0) < enabled[best.key]:
-            return None
-        if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of_mail(features)}:
-            return None
-        threshold = self._thresholds(self._trials()).get(trial.suggested)
-        return (best, shown) if threshold and track_record.may_move(trial, shown, threshold) else None
+        if candidates.rule and _is_since(features, candidates.rule.automatic_since):
+            return AutomaticMove(best[0], 1.0, by_rule=True)
+        if self._is_borne_out(candidates):
+            return AutomaticMove(best[0], candidates.scored.probabilities(1)[0], by_rule=False)
+        return None
 
-    def log_move(self, key: str, source: str, folder: str, probability: float) -> None:
+    def log_move(self, key: str, source: str, folder: str, probability: float, by_rule: bool = False) -> None:
         """Before the move is made, so that it teaches nothing."""
-        self._journal.note_move(key, self._folders.folder_id(source), self._folders.folder_id(folder), probability)
+        source_id, folder_id = map(self._folders.folder_id, (source, folder))
+        self._journal.note_move(key, source_id, folder_id, probability, by_rule)
 
     def drop_move(self, key: str) -> None:
         self._journal.drop_move(key)
@@ -105,6 +110,21 @@ class AutomaticFiling:
         """Turning a folder off takes back what undos have stopped. They still count as misses."""
         ids = self._folders.destinations.ids
         self._journal.lift_stops(ids[key] for key in folders if key in ids)
+
+    def _is_borne_out(self, candidates: Candidates) -> bool:
+        """Whether the first folder is automatic, and its record good enough for this message."""
+        features, claim = candidates.scored.features, candidates.scored.claim
+        ((best, _),), enabled = candidates.best(1), self._settings.value.automatic
+        if not claim or not _is_since(features, enabled.get(best.key)):
+            return False
+        trial, (shown,) = track_record.trial_of(claim), candidates.scored.probabilities(1)
+        # A rule that is not automatic may have put another folder first than the ranker's.
+        if candidates.destinations.folders[trial.suggested] != best:
+            return False
+        if self._journal.stops() & {(trial.suggested, term) for term in track_record.kind_of_mail(features)}:
+            return False
+        threshold = self._thresholds(self._trials()).get(trial.suggested)
+        return bool(threshold and track_record.may_move(trial, shown, threshold))
 
     def _replay_if_stale(self) -> None:
         model, destinations = self._model.now, self._folders.destinations
@@ -132,3 +152,8 @@ class AutomaticFiling:
         for folder in self._journal.mistakes():
             outcomes[folder].append((1.0, False))
         return {id_: found for id_, its in outcomes.items() if (found := track_record.lowest_threshold(its))}
+
+
+def _is_since(features: Features, turned_on: int | None) -> bool:
+    """Thunderbird announces old mail as new when another client brings it back, so the date decides."""
+    return turned_on is not None and (features.date or 0) >= turned_on

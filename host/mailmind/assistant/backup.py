@@ -78,6 +78,10 @@ def _settings(here: Settings, file: Settings) -> Settings:
     accounts = matching_accounts(file.own_addresses, here.own_addresses)
     file = file.renamed(accounts)
     unmatched = {account: its for account, its in file.own_addresses.items() if account not in accounts}
+    rules = list(here.rules)
+    for rule in file.rules:
+        if not any(map(rule.contradicts, rules)):
+            rules.append(replace(rule, automatic_since=None))
     return replace(
         here,
         own_addresses=unmatched | here.own_addresses,
@@ -87,4 +91,6 @@ def _settings(here: Settings, file: Settings) -> Settings:
         folder_classes=file.folder_classes | here.folder_classes,
         untagged_accounts=tuple(dict.fromkeys(here.untagged_accounts + file.untagged_accounts)),
         tag_automated=here.tag_automated and file.tag_automated,
+        rules=tuple(rules),
+        closed=tuple(dict.fromkeys(here.closed + file.closed)),
     )

@@ -84,6 +84,10 @@ class Folders:
         stored = self._stored.get(self._ids.get(key or "", 0))
         return stored.role if stored else None
 
+    def with_ids(self, ids: Iterable[int]) -> list[StoredFolder]:
+        """Another thread may have removed one."""
+        return list(filter(None, map(self._stored.get, ids)))
+
     def folder_id(self, key: str) -> int:
         if key not in self._ids:
             raise MailMindError(Code.UNKNOWN_FOLDER, "That is no folder that MailMind reads. Send `set_folders` first.")

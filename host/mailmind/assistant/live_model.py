@@ -24,8 +24,10 @@ _CATCH_UP_BATCH = 5000
 
 
 class LiveModel:
-    def __init__(self, directory: Path | None, database: Database, me: Callable[[], frozenset[str]]) -> None:
-        self._database, self._store, self._me = database, Store(database), me
+    def __init__(
+        self, directory: Path | None, database: Database, store: Store, me: Callable[[], frozenset[str]]
+    ) -> None:
+        self._database, self._store, self._me = database, store, me
         self._added: list[Filing] = []
         self._removed: list[int] = []
         shipped = load_networks()

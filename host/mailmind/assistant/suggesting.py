@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from mailmind.assistant.folders import Folders
 from mailmind.assistant.live_model import LiveModel
+from mailmind.filing.destinations import Destinations
 from mailmind.filing.folder import Folder
+from mailmind.filing.rules import Rulebook
 from mailmind.filing.suggestions import Candidates, Ranking
 from mailmind.mail.features import Features
 from mailmind.mail.message import Message, parse_message
@@ -16,7 +18,9 @@ from mailmind.ranking.evidence.matching import correspondent
 from mailmind.ranking.scoring import Scored
 from mailmind.store.claims import Claims
 from mailmind.store.records import Mail, features_of
+from mailmind.store.settings import Settings
 from mailmind.store.store import Store
+from mailmind.store.typed import TypedFile
 
 _DESCRIBED = 500
 _CLAIMED_AT_ONCE = 100
@@ -32,8 +36,12 @@ class FolderSummary:
 
 
 class Suggesting:
-    def __init__(self, store: Store, claims: Claims, folders: Folders, model: LiveModel) -> None:
+    def __init__(
+        self, store: Store, claims: Claims, folders: Folders, model: LiveModel, settings: TypedFile[Settings]
+    ) -> None:
         self._store, self._claims, self._folders, self._model = store, claims, folders, model
+        self._settings = settings
+        self._rulebook: Rulebook | None = None
         self.calibrate()
 
     def features(self, mail: Mail) -> Features:
@@ -49,9 +57,14 @@ class Suggesting:
     def score(self, features: Features, folder: str | None = None, account: str | None = None) -> Candidates:
         """`folder` and `account` say where the message is now."""
         destinations = self._folders.destinations
-        allowed = destinations.other_than(folder)
+        rule, barred = self._rules_for(destinations).ruling(features)
+        allowed = destinations.other_than([folder, *barred])
         scored = Scored(self._model.now, destinations, features, allowed, account, self._calibration)
-        return Candidates(scored, destinations)
+        return Candidates(scored, destinations, rule if rule and rule.folder != folder else None)
+
+    def barred_for(self, features: Features) -> list[str]:
+        """The keys of the folders that are closed, or that a rule keeps this message out of."""
+        return self._rules_for(self._folders.destinations).ruling(features).barred
 
     def suggest(self, message: Message, limit: int, folder: str | None = None, account: str | None = None) -> Ranking:
         return self.score(features_of(message), folder, account).explained(message, limit)
@@ -90,3 +103,10 @@ class Suggesting:
 
     def calibrate(self) -> None:
         self._calibration = Calibration.fit(self._claims.outcomes(), self._model.now.history)
+
+    def _rules_for(self, destinations: Destinations) -> Rulebook:
+        settings, rulebook = self._settings.value, self._rulebook
+        made_of = (settings.rules, settings.closed, destinations)
+        if not rulebook or rulebook.made_of != made_of:
+            rulebook = self._rulebook = Rulebook(*made_of)
+        return rulebook

@@ -1,6 +1,6 @@
 """The folders that may be suggested. Mail stays in its account, unless the user's history says otherwise."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -30,11 +30,10 @@ class Destinations(Labels):
         self.folders, self.own_addresses = folders, own_addresses
         self.ids = {folder.key: id_ for id_, folder in folders.items()}
 
-    def other_than(self, key: str | None) -> Flags:
+    def other_than(self, keys: Iterable[str | None]) -> Flags:
         """A flag for each folder id."""
         allowed = self.exists.copy()
-        if key in self.ids:
-            allowed[self.ids[key]] = False
+        allowed[[self.ids[key] for key in keys if key in self.ids]] = False
         return allowed
 
     def penalties(self, history: History, candidates: Ints, account: str | None) -> Floats:

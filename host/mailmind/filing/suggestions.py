@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from mailmind.filing.destinations import Destinations
 from mailmind.filing.folder import Folder
+from mailmind.filing.rules import Rule
 from mailmind.mail.message import Message
 from mailmind.ranking.chance.habits import Habit
 from mailmind.ranking.evidence.grounds import Quoted, Reason
+from mailmind.ranking.evidence.kind import Theme
 from mailmind.ranking.scoring import Scored
 from mailmind.wording import text
 
@@ -27,6 +29,8 @@ class Suggestion:
 class Ranking:
     suggestions: list[Suggestion]
     usually: Habit | None = None
+    by_rule: bool = False
+    """A rule has chosen the first folder. Its probability is 1 then, and that of the others 0."""
 
     @property
     def unsure(self) -> bool:
@@ -39,20 +43,35 @@ class Candidates:
 
     scored: Scored
     destinations: Destinations
+    rule: Rule | None = None
+    """It says where the message always goes."""
+
+    @property
+    def usually(self) -> Habit | None:
+        return None if self.rule else self.scored.usually
 
     def order(self, limit: int) -> list[Folder]:
-        return [self.destinations.folders[id_] for id_ in self.scored.order(limit)]
+        ids = self.scored.order(limit)
+        if self.rule:
+            ids = list(dict.fromkeys([self.destinations.ids[self.rule.folder], *ids]))[:limit]
+        return [self.destinations.folders[id_] for id_ in ids]
 
     def best(self, limit: int) -> list[tuple[Folder, float]]:
+        if self.rule:
+            return [(folder, float(folder.key == self.rule.folder)) for folder in self.order(limit)]
         return list(zip(self.order(limit), self.scored.probabilities(limit), strict=True))
 
     def explained(self, message: Message, limit: int) -> Ranking:
-        explained = zip(self.best(limit), self.scored.explanations(message, limit), strict=True)
-        suggestions = [
-            Suggestion(folder, probability, _in_words(reason), gains)
-            for (folder, probability), (reason, gains) in explained
-        ]
-        return Ranking(suggestions, self.scored.usually)
+        keys = (self.destinations.folders[id_].key for id_ in self.scored.order(limit))
+        explanations = dict(zip(keys, self.scored.explanations(message, limit), strict=True))
+        suggestions = []
+        for folder, probability in self.best(limit):
+            if self.rule and self.rule.folder == folder.key:
+                suggestions.append(Suggestion(folder, probability, self.rule.in_words(), dict.fromkeys(Theme, 0.0)))
+            else:
+                reason, gains = explanations[folder.key]
+                suggestions.append(Suggestion(folder, probability, _in_words(reason), gains))
+        return Ranking(suggestions, self.usually, by_rule=bool(self.rule))
 
 
 def _in_words(part: Reason | Quoted | str | int) -> str:

@@ -1,5 +1,6 @@
 """What MailMind remembers of a message: its date, its addresses and a set of hashed terms."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -55,6 +56,10 @@ class Features(NamedTuple):
     reference: int = 0
     """Among `terms`, the number of the case, ticket or order that the message is about."""
     delivery: Delivery | None = None
+    message_id: int = 0
+    """A hash, or 0. It is longer than a term's, since one false match would move a stranger's message."""
+    answers: tuple[int, ...] = ()
+    """The same hash of the conversation's first message, and of the one that this answers."""
 
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
@@ -112,9 +117,15 @@ def extract_features(messages: Sequence[Message]) -> list[Features]:
                 mentions=tuple(term(Kind.CUE, mention) for mention in letter.mentions()),
                 reference=term(Kind.NUMBER, reference) if reference else 0,
                 delivery=message.delivery,
+                message_id=_id_hash(message.message_id) if message.message_id else 0,
+                answers=tuple(map(_id_hash, dict.fromkeys(message.references[:1] + message.references[-1:]))),
             )
         )
     return features
+
+
+def _id_hash(message_id: str) -> int:
+    return int.from_bytes(hashlib.blake2s(message_id.encode(), digest_size=6).digest(), signed=True)
 
 
 def _are_own(words: Words, messages: Sequence[Message], letters: Sequence[Letter]) -> Flags:

@@ -127,8 +127,8 @@ def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> N
     db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", mentions)
 
 
-def remove_exchanges(db: Connection, records: Iterable[tuple[int, bytes]]) -> None:
-    exchanges, mentions = _rows(db, ((id_, unpack_record(record)) for id_, record in records))
+def remove_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> None:
+    exchanges, mentions = _rows(db, messages)
     condition = "address = ? AND sent = ? AND date = ? AND message = ?"
     db.executemany(
         f"DELETE FROM exchanges WHERE {condition}", [(e.address, e.sent, e.date, e.message) for e in exchanges]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from mailmind.store.database import Database
@@ -19,6 +19,7 @@ class Move:
     path: str
     time: float
     probability: float
+    by_rule: bool
     state: Literal["moved", "undone", "gone"]
 
 
@@ -42,10 +43,10 @@ class Journal:
         with self._database.writing() as db:
             db.execute("UPDATE arrivals SET tag = NULL")
 
-    def note_move(self, key: str, source: int, folder: int, probability: float) -> None:
+    def note_move(self, key: str, source: int, folder: int, probability: float, by_rule: bool) -> None:
         with self._database.writing() as db:
-            values = (key_number(key), key, source, folder, time.time(), probability)
-            db.execute("INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?, ?, 0, 0)", values)
+            values = (key_number(key), key, source, folder, time.time(), probability, by_rule)
+            db.execute("INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)", values)
 
     def drop_move(self, key: str) -> None:
         with self._database.writing() as db:
@@ -54,16 +55,17 @@ class Journal:
     def moves(self, offset: int, limit: int) -> list[Move]:
         """Newest first. Those of deleted messages are left out."""
         query = f"""SELECT name, (SELECT key FROM folders WHERE id = source), target.key, path, time, probability,
-            {_STATE}
+            by_rule, {_STATE}
             FROM moves JOIN folders AS target ON target.id = folder WHERE name NOT NULL
             ORDER BY time DESC LIMIT ? OFFSET ?"""
         with self._database.reading() as db:
-            return [Move(*row) for row in db.execute(query, [limit, offset])]
+            moves = [Move(*row) for row in db.execute(query, [limit, offset])]
+        return [replace(move, by_rule=bool(move.by_rule)) for move in moves]
 
     def mistakes(self) -> list[int]:
-        """The folder of each move that the user has undone."""
+        """The folder of each move that the user has undone. What their own rule did is no mistake of the ranker's."""
         with self._database.reading() as db:
-            return [folder for (folder,) in db.execute("SELECT folder FROM moves WHERE was_undone")]
+            return [folder for (folder,) in db.execute("SELECT folder FROM moves WHERE was_undone AND NOT by_rule")]
 
     def stops(self) -> set[tuple[int, int]]:
         """Each folder, with a term of a kind of mail that is no longer moved there."""

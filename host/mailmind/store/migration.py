@@ -9,6 +9,14 @@ SINCE_FORMAT_1 = """
 ALTER TABLE moves ADD COLUMN was_undone INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE exchanges ADD COLUMN was_delivered INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE mentions ADD COLUMN was_delivered INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE moves ADD COLUMN by_rule INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE threads (hash INTEGER, message INTEGER, PRIMARY KEY (hash, message)) WITHOUT ROWID;
+CREATE TABLE log (id TEXT PRIMARY KEY, time REAL NOT NULL, job TEXT NOT NULL, brought_back INTEGER);
+CREATE INDEX log_by_time ON log (time);
+CREATE TABLE log_steps (
+    entry TEXT NOT NULL, source TEXT NOT NULL, folder TEXT NOT NULL, is_copy INTEGER NOT NULL,
+    traces TEXT NOT NULL, marked_read TEXT NOT NULL);
+CREATE INDEX log_steps_by_entry ON log_steps (entry);
 CREATE TABLE missing_folders (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
 CREATE TABLE stops (folder INTEGER, term INTEGER, PRIMARY KEY (folder, term)) WITHOUT ROWID;
 CREATE TABLE claims (
@@ -24,7 +32,7 @@ def migrate(db: Connection) -> None:
     db.execute(f"""UPDATE filings SET teaches = (
         SELECT {TEACHES} FROM messages, folders WHERE messages.id = filings.message AND folders.id = filings.folder
     ) WHERE folder IN (SELECT id FROM folders WHERE role IN ('inbox', 'archive'))""")
-    # References were cut short, and deliveries not noted. The old records serve until their mail has been read again.
+    # The old records lack whole references, deliveries and replies. They serve until their mail has been read again.
     db.execute(f"UPDATE messages SET provisional = {OUTDATED}, failures = 0 WHERE NOT provisional")
     # This record knew only filed mail, so nothing is moved until it has been measured again.
     db.execute("DELETE FROM notes WHERE name IN ('trials', 'replayed')")

@@ -97,6 +97,8 @@ class _Fields(NamedTuple):
     # Records of format 1 end here.
     reference: int = 0
     delivery: Delivery | None = None
+    message_id: int = 0
+    answers: tuple[int, ...] = ()
 
 
 def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
@@ -113,6 +115,8 @@ def _pack_record(features: Features, packer: msgpack.Packer) -> bytes:
         top_bytes,
         features.reference,
         features.delivery,
+        features.message_id,
+        features.answers,
     )
     packed: bytes = packer.pack((low_bytes, _compress(packer.pack(fields))))
     return packed
@@ -158,6 +162,8 @@ def unpack_record(packed: bytes) -> Features:
         fields.mentions,
         fields.reference,
         delivery,
+        fields.message_id,
+        fields.answers,
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from mailmind.filing.folder import Folder, account_in, is_within, renamed_key
 from mailmind.filing.roles import Role
+from mailmind.filing.rules import Rule
 from mailmind.formats import FORMAT, Format
 from mailmind.ranking.network.design import Design
 
@@ -34,6 +35,14 @@ class Settings:
     tagging_since: Time | None = None
     untagged_accounts: tuple[str, ...] = ()
     tag_automated: bool = True
+    rules: tuple[Rule, ...] = ()
+    closed: tuple[str, ...] = ()
+    """Folders that are no longer suggested, with all below them."""
+    mark_read: bool = False
+    move_sent: bool = False
+    """Sent mail that is filed leaves Sent. Otherwise it is copied."""
+    file_on_send: bool = False
+    file_answered: bool = False
 
     def exclusion_of(self, folder: Folder) -> str | None:
         """The entry that excludes it. One that is typed on the command line names a path, in any account."""
@@ -47,7 +56,9 @@ class Settings:
 
     def has_choice_about(self, key: str) -> bool:
         """Other than an exclusion. A choice about a folder is one about those below it too."""
-        return key in self.automatic or bool(is_within(key, self.roles) or is_within(key, self.folder_classes))
+        if key in self.automatic or any(rule.folder == key for rule in self.rules):
+            return True
+        return any(is_within(key, choices) for choices in (self.roles, self.folder_classes, self.closed))
 
     def renamed(self, renames: Mapping[str, str]) -> "Settings":
         """`renames` maps old keys of folders, and old ids of accounts, to new ones."""
@@ -62,6 +73,8 @@ class Settings:
             folder_classes=rekeyed(self.folder_classes),
             automatic=rekeyed(self.automatic),
             untagged_accounts=tuple(rekeyed(dict.fromkeys(self.untagged_accounts))),
+            rules=tuple(replace(rule, folder=renamed_key(rule.folder, renames)) for rule in self.rules),
+            closed=tuple(rekeyed(dict.fromkeys(self.closed))),
         )
 
     def excluding(self, keys: Iterable[str]) -> "Settings":

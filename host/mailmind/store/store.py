@@ -14,8 +14,10 @@ from mailmind.filing.folder import Folder, renamed_key
 from mailmind.filing.roles import Role
 from mailmind.mail.features import Features
 from mailmind.ranking.history import Filing
+from mailmind.store.conversations import add_threads, remove_threads
 from mailmind.store.database import Database
 from mailmind.store.exchanges import add_exchanges, remove_exchanges
+from mailmind.store.log import rename_in_log
 from mailmind.store.records import Record, unpack_record
 from mailmind.store.sql import LIST, as_list, key_number, read_note
 from mailmind.store.teaching import FILED, OUTDATED, STAND_IN, TEACHES
@@ -134,6 +136,7 @@ class Store:
             db.execute("INSERT OR IGNORE INTO folders SELECT id, key, '', '', 'filing' FROM missing_folders")
             db.execute("DELETE FROM missing_folders")
             _rename_folders(db, renamed)
+            rename_in_log(db, renamed)
             stored = {row.key: row for row in _select(db, _FolderRow, "folders", "?", True)}
             with_new_role = []
             for folder, role in {folder.key: (folder, role) for folder, role in folders.items()}.values():
@@ -198,7 +201,7 @@ class Store:
                     replaced[old.key] = old
                 else:
                     del by_key[old.key]
-            remove_exchanges(db, ((old.id, old.record) for old in replaced.values()))
+            _remove_from_indexes(db, replaced.values())
             improved = as_list(old.id for old in replaced.values())
             (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
             rows = [
@@ -210,6 +213,7 @@ class Store:
             db.executemany("INSERT INTO messages (id, key, provisional, record) VALUES (?, ?, ?, ?)", rows)
             features = {row.id: unpack_record(row.record) for row in rows}
             add_exchanges(db, features.items())
+            add_threads(db, features.items())
             # A better record makes new filings of the old ones.
             removed = _file_again(db, f"message IN {LIST}", improved)
             db.executemany(
@@ -277,6 +281,12 @@ def _name_moves(db: Connection, keys: Sequence[str]) -> None:
     if unnamed := {key for (key,) in db.execute("SELECT key FROM moves WHERE name IS NULL")}:
         named = [(key, number) for key in keys if (number := key_number(key)) in unnamed]
         db.executemany("UPDATE moves SET name = ? WHERE key = ?", named)
+
+
+def _remove_from_indexes(db: Connection, rows: Iterable[_MessageRow]) -> None:
+    messages = [(row.id, unpack_record(row.record)) for row in rows]
+    remove_exchanges(db, messages)
+    remove_threads(db, messages)
 
 
 def _select(db: Connection, row: type[Row], table: str, condition: str, parameter: object) -> list[Row]:
@@ -352,7 +362,7 @@ def _unfile(db: Connection, condition: str, parameter: object) -> list[int]:
     is_in_no_folder = "NOT EXISTS (SELECT 1 FROM filings WHERE message = messages.id)"
     orphans = _select(db, _MessageRow, "messages", f"id IN {LIST} AND {is_in_no_folder}", as_list(messages))
     db.execute(f"DELETE FROM messages WHERE id IN {LIST}", [as_list(orphan.id for orphan in orphans)])
-    remove_exchanges(db, ((orphan.id, orphan.record) for orphan in orphans))
+    _remove_from_indexes(db, orphans)
     keys = as_list(orphan.key for orphan in orphans)
     db.execute(f"UPDATE moves SET name = NULL WHERE has_left AND key IN {LIST}", [keys])
     db.execute(f"UPDATE claims SET date = NULL WHERE key IN {LIST}", [keys])

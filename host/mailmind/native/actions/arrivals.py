@@ -121,9 +121,10 @@ class LogMove(Action):
     source: Name
     folder: Name
     probability: Annotated[float, Field(ge=0, le=1)]
+    by_rule: bool = False
 
     def perform(self, assistant: Assistant) -> None:
-        assistant.automatic.log_move(self.key, self.source, self.folder, self.probability)
+        assistant.automatic.log_move(self.key, self.source, self.folder, self.probability, self.by_rule)
 
 
 class DropMove(Action):

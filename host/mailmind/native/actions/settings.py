@@ -10,6 +10,8 @@ from mailmind.native.protocol import Action, BinaryString, FileContent, Model, N
 from mailmind.ranking.network.design import Design, EncodingName
 from mailmind.store import settings
 
+_SWITCHES = {"tag_automated", "mark_read", "move_sent", "file_on_send", "file_answered"}
+
 
 class NetworkDesign(Model):
     encoding: EncodingName
@@ -29,6 +31,11 @@ class Settings(Action):
     tagging: bool | None = None
     untagged_accounts: dict[Name, bool] = {}
     tag_automated: bool | None = None
+    closed: dict[Name, bool] = {}
+    mark_read: bool | None = None
+    move_sent: bool | None = None
+    file_on_send: bool | None = None
+    file_answered: bool | None = None
 
     def perform(self, assistant: Assistant) -> settings.Settings:
         labels = {key: name and assistant.people.classes.find(name) for key, name in self.folder_classes.items()}
@@ -49,7 +56,8 @@ class Settings(Action):
             automatic={key: old.automatic.get(key, now) for key in _switched(tuple(old.automatic), self.automatic)},
             tagging_since=(old.tagging_since or now) if tagging else None,
             untagged_accounts=_switched(old.untagged_accounts, self.untagged_accounts),
-            tag_automated=old.tag_automated if self.tag_automated is None else self.tag_automated,
+            closed=_switched(old.closed, self.closed),
+            **self.model_dump(include=_SWITCHES, exclude_none=True),
         )
 
 

@@ -22,10 +22,12 @@ class Destination:
     path: str
     account: str
     probability: float
+    by_rule: bool
+    """A rule has decided where the message goes, so the probability is 1 for that folder and 0 for any other."""
 
     @staticmethod
-    def of(folder: Folder, probability: float) -> "Destination":
-        return Destination(folder.key, folder.path, folder.account, probability)
+    def of(folder: Folder, probability: float, by_rule: bool) -> "Destination":
+        return Destination(folder.key, folder.path, folder.account, probability, by_rule)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,9 @@ class Suggest(_Asking):
         message = parse_message(self.raw.encode("latin-1"))
         ranking = assistant.suggesting.suggest(message, self.limit, self.folder, self.account)
         folders = [
-            Suggestion(one.folder.key, one.folder.path, one.folder.account, one.probability, one.reason)
+            Suggestion(
+                one.folder.key, one.folder.path, one.folder.account, one.probability, ranking.by_rule, one.reason
+            )
             for one in ranking.suggestions
         ]
         return Ranking(folders, ranking.unsure, self.shown(ranking.usually, assistant))
@@ -84,9 +88,15 @@ class Rank(_Asking):
         suggesting, result = assistant.suggesting, Rankings([], [])
         for message in self.messages:
             candidates = suggesting.score(suggesting.features(message.as_mail()), self.folder, self.account)
-            best = candidates.best(self.limit)
-            result.rankings.append([RankedFolder(f.key, f.path, f.account, p, p < UNSURE_BELOW) for f, p in best])
-            result.usually.append(self.shown(candidates.scored.usually, assistant))
+            result.rankings.append(
+                [
+                    RankedFolder(
+                        folder.key, folder.path, folder.account, chance, bool(candidates.rule), chance < UNSURE_BELOW
+                    )
+                    for folder, chance in candidates.best(self.limit)
+                ]
+            )
+            result.usually.append(self.shown(candidates.usually, assistant))
         return result
 
 
