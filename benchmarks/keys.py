@@ -34,7 +34,7 @@ def addon_constant(file, name):
     return float(re.search(rf"^const {name} = (.+);", (EXTENSION / file).read_text("utf-8"), re.MULTILINE)[1])
 
 
-_CONFIDENT = addon_constant("background/features/button.js", "CONFIDENT")
+_CONFIDENT = addon_constant("background/features/suggesting.js", "CONFIDENT")
 _SHOWN, _MORE = (addon_constant("dashboard/parts/group.js", name) for name in ("SHOWN", "MORE"))
 
 

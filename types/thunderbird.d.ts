@@ -73,14 +73,44 @@ interface Changing {
 
 interface Button {
   openPopup(options: { windowId: number }): Promise<boolean>;
-  setLabel(details: { tabId: number; label: string | null }): Promise<void>;
-  setTitle(details: { tabId: number; title: string | null }): Promise<void>;
+  setLabel(details: { tabId?: number; label: string | null }): Promise<void>;
+  setTitle(details: { tabId?: number; title: string | null }): Promise<void>;
+  setBadgeText(details: { text: string }): Promise<void>;
+  setBadgeBackgroundColor(details: { color: string }): Promise<void>;
+}
+
+interface MailTab {
+  tabId: number;
+  windowId: number;
+  displayedFolder?: MailFolder;
+}
+
+interface DraftDetails {
+  type: "draft" | "new" | "redirect" | "reply" | "forward";
+  identityId: string;
+  relatedMessageId?: number;
+  from?: string;
+  to: string[];
+  cc: string[];
+  bcc: string[];
+  subject: string;
+  plainTextBody: string;
+  // Present if encryption is turned on, or if the identity has a key or a certificate.
+  selectedEncryptionTechnology?: object;
+}
+
+interface SendOutcome {
+  mode: "sendNow" | "sendLater";
+  error?: string;
+  headerMessageId?: string;
+  messages: MessageHeader[];
 }
 
 interface MessageQuery {
   folderId?: string;
   fromDate?: Date;
   toDate?: Date;
+  subject?: string;
   messagesPerPage?: number;
   autoPaginationTimeout?: number;
   tags?: { mode: "any"; tags: Record<string, boolean> };
@@ -125,6 +155,12 @@ declare const messenger: {
   commands: {
     onCommand: Listenable<(name: string, tab: Tab) => void>;
   };
+  compose: {
+    getComposeDetails(tabId: number): Promise<DraftDetails>;
+    onBeforeSend: Listenable<(tab: Tab) => void>;
+    onAfterSend: Listenable<(tab: Tab, outcome: SendOutcome) => void>;
+  };
+  composeAction: Button;
   downloads: {
     download(options: { url: string; filename: string; saveAs: boolean }): Promise<number>;
   };
@@ -141,19 +177,22 @@ declare const messenger: {
   i18n: {
     getMessage(name: string, substitutions?: string[]): string;
   };
-  identities: Changing;
+  identities: Changing & {
+    get(identityId: string): Promise<{ accountId?: string } | null>;
+  };
   idle: {
     setDetectionInterval(seconds: number): void;
     onStateChanged: Listenable<(state: string) => void>;
   };
   mailTabs: {
-    get(tabId: number): Promise<{ displayedFolder?: MailFolder }>;
+    create(properties: { displayedFolderId: string }): Promise<MailTab>;
+    get(tabId: number): Promise<MailTab>;
     getSelectedMessages(tabId: number): Promise<MessageList>;
     onSelectedMessagesChanged: Listenable<(tab: Tab, messages: MessageList) => void>;
-    query(query: object): Promise<{ tabId: number; windowId: number; displayedFolder?: MailFolder }[]>;
+    query(query: object): Promise<MailTab[]>;
     onDisplayedFolderChanged: Listenable<(tab: Tab, folder?: MailFolder) => void>;
     setSelectedMessages(tabId: number, messageIds: number[]): Promise<void>;
-    update(tabId: number, properties: { displayedFolderId: string }): Promise<unknown>;
+    update(tabId: number, properties: { displayedFolderId: string }): Promise<MailTab>;
   };
   menus: {
     create(properties: { id: string; title: string; contexts: string[] }): void;
@@ -190,6 +229,9 @@ declare const messenger: {
       delete(key: string): Promise<void>;
     };
   };
+  notifications: {
+    create(options: { type: "basic"; iconUrl: string; title: string; message: string }): Promise<string>;
+  };
   extension: {
     getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;
     getViews(filter: { type: "popup" }): Window[];
@@ -216,9 +258,11 @@ declare const messenger: {
     };
   };
   tabs: {
+    get(tabId: number): Promise<Tab>;
     remove(tabIds: number[]): Promise<void>;
     query(query: { active?: boolean; lastFocusedWindow?: boolean; spaceId?: number }): Promise<Tab[]>;
     update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
+    onCreated: Listenable<(tab: Tab) => void>;
     onRemoved: Listenable<(tabId: number) => void>;
   };
   windows: {
@@ -229,5 +273,6 @@ declare const messenger: {
       width: number;
       height: number;
     }): Promise<unknown>;
+    update(windowId: number, properties: { focused: boolean }): Promise<unknown>;
   };
 };

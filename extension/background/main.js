@@ -1,11 +1,16 @@
 // Connects the parts. Listeners are added at the top level, so that their events wake a suspended page.
 
 import { reportOf } from "../common/problem.js";
+import { text } from "../common/text.js";
 import { considerArrivals } from "./features/arrivals.js";
 import { button } from "./features/button.js";
 import { commands } from "./features/commands.js";
+import { passLogOn } from "./features/log.js";
 import { addMenus } from "./features/menus.js";
+import { showUnseenMoves, tell } from "./features/notices.js";
 import { picker } from "./features/picker.js";
+import { followSending } from "./features/sending.js";
+import { addShortcuts } from "./features/shortcuts.js";
 import { alignTags, isBeingTagged, takeAsCorrection } from "./features/tags.js";
 import { host } from "./host/port.js";
 import { memory, recalled, remember } from "./memory.js";
@@ -15,7 +20,7 @@ import { learner } from "./sync/learning.js";
 import { progress } from "./sync/progress.js";
 import { servePages } from "./thunderbird/addon.js";
 import { onMessageChanged } from "./thunderbird/messages.js";
-import { onSelected, onShortcut, showsMail } from "./thunderbird/windows.js";
+import { onSelected } from "./thunderbird/windows.js";
 import { whenQuiet } from "./time.js";
 
 // A page repeats this one by itself, so it must not cut short the pause after a failure.
@@ -35,7 +40,7 @@ async function answer({ command, details }) {
 }
 
 servePages(answer, (page) => progress.sendTo(page));
-onShortcut((name, tab) => showsMail(tab) && (name === "pick" ? picker.open(tab) : button.fileInBest(tab)));
+addShortcuts();
 onSelected((tab, headers, isWhole) => picker.noteSelected(tab, headers, isWhole));
 onMessageChanged((header, now, before) => {
   if (!isBeingTagged(header) && !picker.slips?.noteChanged(header, before)) {
@@ -48,9 +53,12 @@ followMailbox({
   taught: whenQuiet(RELABEL_MS, () => button.refresh()),
 });
 followAddressBook();
+followSending();
 addMenus();
+showUnseenMoves();
 button.start();
-learner.onThorough = alignTags;
+learner.onThorough = () => passLogOn().then(alignTags);
+learner.onRetrained = () => tell(text("retrained"));
 learner.start();
 
 // `onInstalled` does not fire for an add-on that was copied into the profile and then turned on.

@@ -1,4 +1,4 @@
-// What the add-on remembers across restarts. It holds nothing of any message.
+// What the add-on remembers across restarts. Of a message it holds a date and a hash at most.
 
 import { loadValues, saveValues } from "./thunderbird/addon.js";
 
@@ -23,6 +23,12 @@ const defaults = () => ({
     backlog: /** @type {Record<string, number>} */ ({}),
   },
   audit: { time: 0, next: 0 },
+  /** A copy of the host's settings, so that filing and sending need not ask. */
+  filing: { mark_read: false, move_sent: false, file_on_send: false, file_answered: false },
+  /** What the host's log has not taken yet. */
+  unlogged: /** @type {Host.LogEntry[]} */ ([]),
+  promised: /** @type {import("./features/sending.js").Promised[]} */ ([]),
+  unseenMoves: 0,
 });
 
 /** Valid once `recalled` has resolved. */

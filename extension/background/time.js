@@ -34,6 +34,41 @@ export function whenQuiet(milliseconds, action) {
 }
 
 /**
+ * Asks until the answer is good enough, or the tries have run out.
+ *
+ * @template T
+ * @param {() => Promise<T> | T} ask
+ * @param {(answer: T) => boolean} isEnough
+ * @param {{tries: number, pauseMs: number}} patience
+ * @returns {Promise<T>} The last answer.
+ */
+export async function askUntil(ask, isEnough, { tries, pauseMs }) {
+  for (let tried = 1; ; tried++) {
+    const answer = await ask();
+    if (isEnough(answer) || tried === tries) {
+      return answer;
+    }
+    await sleep(pauseMs);
+  }
+}
+
+/**
+ * Waits. It gives false as soon as another wait begins under the same name.
+ *
+ * @param {string} name
+ * @param {number} milliseconds
+ * @returns {Promise<boolean>}
+ */
+export function outlasts(name, milliseconds) {
+  return navigator.locks
+    .request(name, { steal: true }, () => sleep(milliseconds))
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
+/**
  * Work under one name is done in the order in which it was asked for, whether or not the earlier work fails.
  *
  * @template T

@@ -10,8 +10,12 @@ import { create } from "./page.js";
  * @property {string} [account]
  * @property {string} [confidence]
  * @property {string} [reason]
+ * @property {string[]} [details]
  * @property {boolean} [deliberate] Never selected unless the user goes there, so that a typo cannot choose it.
+ * @property {boolean} [mustBeSeen] An Enter that was pressed before it was shown does not choose it.
  */
+
+/** @typedef {{shift?: boolean, ctrl?: boolean, alt?: boolean}} Keys Those that are held down. */
 
 export const MAX_ROWS = 40;
 
@@ -23,12 +27,15 @@ export class Chooser {
   /** Resolves when the rows are those for the text in the field. */
   #current = Promise.resolve();
   #asked = 0;
+  #shown = 0;
+  /** @type {(keys: Keys) => void} Called for an Enter with no row selected. */
+  onNoRow = () => {};
 
   /**
    * @param {HTMLInputElement} field
    * @param {HTMLElement} list
    * @param {(typed: string) => Promise<Row<Value>[]>} rowsFor
-   * @param {(value: Value, withShift: boolean) => void} choose
+   * @param {(value: Value, keys: Keys) => void} choose
    */
   constructor(field, list, rowsFor, choose) {
     this.field = field;
@@ -47,6 +54,7 @@ export class Chooser {
     const number = ++this.#asked;
     this.#current = this.rowsFor(this.field.value.trim()).then((rows) => {
       if (number === this.#asked) {
+        this.#shown = number;
         this.#show(rows);
       }
     });
@@ -68,14 +76,14 @@ export class Chooser {
    * @param {Row<Value>} row
    * @param {number} position
    */
-  #draw({ value, path, account = "", confidence = "", reason = "" }, position) {
+  #draw({ value, path, account = "", confidence = "", reason = "", details = [] }, position) {
     return create(
       "li",
       {
         id: `suggestion-${position}`,
         role: "option",
-        title: reason,
-        onclick: (/** @type {MouseEvent} */ event) => this.choose(value, event.shiftKey),
+        title: reason || details.join("\n"),
+        onclick: (/** @type {MouseEvent} */ event) => this.choose(value, keysOf(event)),
       },
       create(
         "span",
@@ -86,6 +94,7 @@ export class Chooser {
       ),
       create("span", { className: "confidence" }, confidence),
       create("span", { className: "reason faint", hidden: !reason }, reason),
+      ...details.map((line) => create("span", { className: "detail" }, line)),
     );
   }
 
@@ -104,7 +113,7 @@ export class Chooser {
       event.preventDefault();
       // A key that is held down must not file one message after another.
       if (event.key !== "Enter" || !event.repeat) {
-        this.press(event.key, event.shiftKey);
+        this.press(event.key, keysOf(event));
       }
     }
   }
@@ -113,10 +122,11 @@ export class Chooser {
    * Keys act on the rows for what has been typed, even if those are still on their way.
    *
    * @param {string} key
-   * @param {boolean} withShift
+   * @param {Keys} keys
    */
-  async press(key, withShift = false) {
+  async press(key, keys = {}) {
     const number = this.#asked;
+    const wasShown = this.#shown === number;
     await this.#current;
     const count = this.#rows.length;
     if (number !== this.#asked || !count) {
@@ -126,8 +136,15 @@ export class Chooser {
       this.#select((this.#selected + 1) % count);
     } else if (key === "ArrowUp") {
       this.#select((Math.max(this.#selected, 0) - 1 + count) % count);
-    } else if (this.#selected >= 0) {
-      this.choose(this.#rows[this.#selected].value, withShift);
+    } else if (this.#selected < 0) {
+      this.onNoRow(keys);
+    } else if (wasShown || !this.#rows[this.#selected].mustBeSeen) {
+      this.choose(this.#rows[this.#selected].value, keys);
     }
   }
+}
+
+/** @param {MouseEvent | KeyboardEvent} event */
+function keysOf({ shiftKey, ctrlKey, metaKey, altKey }) {
+  return { shift: shiftKey, ctrl: ctrlKey || metaKey, alt: altKey };
 }

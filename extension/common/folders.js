@@ -2,10 +2,21 @@
 
 import { MAX_ROWS } from "./chooser.js";
 import { ask } from "./page.js";
-import { Search, spellings } from "./search.js";
-import { percent } from "./text.js";
+import { placesFor } from "./places.js";
+import { Search } from "./search.js";
+import { spellings } from "./spellings.js";
+import { chanceInWords, text } from "./text.js";
 
-/** @typedef {Awaited<ReturnType<import("./page.js").Commands["folders"]>>["folders"][number]} Folder */
+/**
+ * @typedef {Awaited<ReturnType<import("./page.js").Commands["folders"]>>["folders"][number]} Folder
+ * @typedef {import("./chooser.js").Row<string> & {isGuess?: boolean}} FolderRow
+ *
+ * @typedef {object} Searching
+ * @property {string} [account] The one that the user is in.
+ * @property {string | null} [except] The key of the folder that the messages are in.
+ * @property {{key: string, probability?: number}[]} [suggestions]
+ * @property {boolean} [mayBeMidWord] The first letters may have been lost.
+ */
 
 export async function loadFolders() {
   const { folders, accounts } = await ask("folders");
@@ -30,45 +41,97 @@ export class Folders {
   /**
    * The account is named if it is not the message's own, or if another has a folder of the same path.
    *
-   * @param {{key: string, path: string, account: string, probability?: number, reason?: string}} folder
+   * @param {{key: string, path: string, account: string, probability?: number, by_rule?: boolean, reason?: string}} folder
    * @param {string | undefined} ownAccount
+   * @returns {FolderRow}
    */
-  row({ key, path, account, probability, reason }, ownAccount) {
+  row(folder, ownAccount) {
+    const { key, path, account, reason } = folder;
     const isPlain = account === ownAccount && (this.byPath.get(path)?.length ?? 0) < 2;
-    const confidence = probability === undefined ? "" : percent(probability);
-    return { value: key, path, account: isPlain ? "" : this.accounts.get(account), confidence, reason };
+    const named = isPlain ? "" : this.accounts.get(account);
+    return { value: key, path, account: named, confidence: chanceInWords(folder), reason };
+  }
+
+  /**
+   * Those that can take mail.
+   *
+   * @param {string} typed
+   * @param {Searching} searching
+   */
+  rows(typed, searching = {}) {
+    // Mail that lands in the Outbox is sent. An unreachable folder is found, so that choosing it can say why it fails.
+    const takesMail = (/** @type {Folder} */ { virtual, isUnreachable, special_use: uses }) =>
+      (!virtual || isUnreachable) && !uses.includes("outbox");
+    // What goes to the Trash or to Junk is as good as deleted, so it takes that folder's whole path, or an arrow key.
+    const [wanted] = spellings(typed);
+    const isAside = (/** @type {Folder} */ folder) =>
+      this.#isDiscarded(folder) && !spellings(folder.path).includes(wanted);
+    return this.#rows(typed, searching, takesMail, isAside);
+  }
+
+  /**
+   * Any that can be shown.
+   *
+   * @param {string} typed
+   * @param {Searching} searching
+   */
+  rowsToShow(typed, searching) {
+    const isDiscardedOwn = (/** @type {Folder} */ folder) => this.#isDiscarded(folder) && !folder.special_use.length;
+    return this.#rows(typed, searching, ({ isUnreachable }) => !isUnreachable, isDiscardedOwn);
+  }
+
+  /**
+   * With the rows that would create the folder. Where nothing matches, ↓ reaches the first of those at once.
+   *
+   * @param {string} typed
+   * @param {Searching} searching
+   */
+  rowsOrNew(typed, searching) {
+    const found = this.rows(typed, searching);
+    const parents = this.all.filter((folder) => !this.#isDiscarded(folder) || !folder.path.includes("/"));
+    const creating = placesFor(typed, parents, this.accounts, searching.account ?? "").map((place) => ({
+      ...this.row({ ...place, key: "" }, searching.account),
+      value: place,
+      path: text("createFolder", place.path),
+      deliberate: true,
+    }));
+    const hasMatch = found.length > 0 && !(found[0].isGuess && found[0].deliberate);
+    // A clear guess has Enter, and the next row must be the new folder.
+    const before = !hasMatch ? 0 : found[0].isGuess ? 1 : found.length;
+    return { rows: [...found.slice(0, before), ...creating, ...found.slice(before)], hasMatch };
   }
 
   /**
    * @param {string} typed
-   * @param {MessageHeader[]} headers The messages that are to go there.
-   * @param {Host.Destination[]} suggestions
-   * @param {boolean} mayBeMidWord The first letters may have been lost.
+   * @param {Searching} searching
+   * @param {(folder: Folder) => boolean} isOffered
+   * @param {(folder: Folder) => boolean} isAside
+   * @returns {FolderRow[]}
    */
-  rows(typed, headers, suggestions, mayBeMidWord = false) {
-    // Mail that lands in the Outbox is sent. An unreachable folder is found, so that choosing it can say why it fails.
+  #rows(typed, { account, except, suggestions = [], mayBeMidWord }, isOffered, isAside) {
     this.#search ??= new Search(
-      this.all.filter((folder) => (!folder.virtual || folder.isUnreachable) && !folder.special_use.includes("outbox")),
+      this.all,
       ({ path }) => path,
+      (folder) => this.accounts.get(folder.account) ?? "",
     );
-    const current = headers.at(0)?.folder;
-    // In a saved search, some may be there already.
-    const holdsAll = headers.every(({ folder }) => folder?.id === current?.id) ? current?.id : null;
     const chances = new Map(suggestions.map(({ key, probability }) => [key, probability]));
-    const preference = (/** @type {Folder} */ { key, account }) =>
-      (chances.get(key) ?? 0) + (account === current?.accountId ? 1e-6 : 0);
-    const found = this.#search.find(typed, preference).filter(({ key }) => key !== holdsAll);
+    const preference = (/** @type {Folder} */ folder) =>
+      (chances.get(folder.key) ?? 0) + (folder.account === account ? 1e-6 : 0);
+    const matches = this.#search.find(typed, preference);
+    // A name that is typed right is no typo, also where its folder cannot be chosen.
+    const isGuess = !matches.length;
+    const { items, isClear } = isGuess ? this.#search.guess(typed, preference) : { items: matches, isClear: true };
+    const found = items.filter((folder) => folder.key !== except && isOffered(folder));
+    const isDoubtful = !isClear || (isGuess && found[0] !== items[0]);
 
-    // What goes to the Trash or to Junk is as good as deleted, so it takes that folder's whole path, or an arrow key.
-    const [wanted] = spellings(typed);
-    const isNamed = (/** @type {Folder} */ { path }) => spellings(path).includes(wanted);
-    const isAside = (/** @type {Folder} */ folder) => this.#isDiscarded(folder) && !isNamed(folder);
+    const [firstWord] = spellings(typed)[0].split(/[\s/]/);
     const beginsWord = (/** @type {Folder} */ { path }) =>
-      spellings(path).some((spelled) => ` ${spelled.replaceAll("/", " ")}`.includes(` ${wanted.split(/[\s/]/)[0]}`));
+      spellings(path).some((spelled) => ` ${spelled.replaceAll("/", " ")}`.includes(` ${firstWord}`));
     const { kept = [], aside = [] } = Object.groupBy(found, (folder) => (isAside(folder) ? "aside" : "kept"));
     return [...kept, ...aside].slice(0, MAX_ROWS).map((folder) => ({
-      ...this.row(folder, current?.accountId),
-      deliberate: isAside(folder) || (mayBeMidWord && !beginsWord(folder)),
+      ...this.row(folder, account),
+      isGuess,
+      deliberate: isDoubtful || isAside(folder) || (mayBeMidWord && !beginsWord(folder)),
     }));
   }
 
@@ -82,29 +145,5 @@ export class Folders {
     const parent = this.byKey.get(key.slice(0, key.lastIndexOf("/")));
     const roles = entry ? [entry.role] : uses;
     return roles.includes("trash") || roles.includes("junk") || Boolean(!entry && parent && this.#isDiscarded(parent));
-  }
-
-  /**
-   * Where a typed path would be created: below the longest part of it that exists. Null if all of it does.
-   *
-   * @param {string} typed
-   * @param {string} ownAccount
-   */
-  placeFor(typed, ownAccount) {
-    const names = typed
-      .split("/")
-      .map((name) => name.trim())
-      .filter(Boolean);
-    for (let depth = names.length; depth > 0; depth--) {
-      const [wanted] = spellings(names.slice(0, depth).join("/"));
-      const same = this.all.filter(({ path }) => path.length <= 2 * wanted.length && spellings(path).includes(wanted));
-      const parent = same.find(({ account }) => account === ownAccount) ?? same[0];
-      if (parent) {
-        const rest = names.slice(depth);
-        const path = [parent.path, ...rest].join("/");
-        return rest.length ? { account: parent.account, parent: parent.key, names: rest, path } : null;
-      }
-    }
-    return names.length ? { account: ownAccount, parent: null, names, path: names.join("/") } : null;
   }
 }

@@ -13,21 +13,40 @@ export function keyOf(header) {
   return `${header.date.getTime() / 1000} ${header.headerMessageId.slice(0, MAX_NAME)} ${sender}`.toWellFormed();
 }
 
-/** @param {string} key */
-export function dateOf(key) {
-  return new Date((parseFloat(key) || 0) * 1000);
+/**
+ * A key's date in seconds and its hash. That finds the message in a folder, and does not say who wrote it.
+ *
+ * @param {string} key
+ */
+export function traceOf(key) {
+  return `${parseFloat(key)} ${hashOf(key)}`;
 }
 
 /**
- * The 32-bit FNV-1a hash of the key. It tells a message again and says nothing about it. Marks are stored.
+ * It tells a message again and says nothing about it. Marks are stored.
  *
  * @param {MessageHeader} header
  */
 export function markOf(header) {
-  const key = keyOf(header);
+  return hashOf(keyOf(header));
+}
+
+/** @param {string} text Gives its 32-bit FNV-1a hash. */
+export function hashOf(text) {
   let hash = 0x811c9dc5;
-  for (let position = 0; position < key.length; position++) {
-    hash = Math.imul(hash ^ key.charCodeAt(position), 0x01000193);
+  for (let position = 0; position < text.length; position++) {
+    hash = Math.imul(hash ^ text.charCodeAt(position), 0x01000193);
   }
   return hash >>> 0;
+}
+
+/**
+ * A saved search shows mail of several folders, any of which may be the place for the rest.
+ *
+ * @param {MessageHeader[]} headers
+ */
+export function whereAre(headers) {
+  const folder = headers.at(0)?.folder;
+  const isShared = headers.every((header) => header.folder?.id === folder?.id);
+  return { folder: isShared ? folder?.id : null, account: folder?.accountId };
 }

@@ -55,6 +55,9 @@ export function translatePage() {
     for (const node of root.querySelectorAll("[data-text]")) {
       node.textContent = text(node.getAttribute("data-text") ?? "");
     }
+    for (const node of root.querySelectorAll("[data-title]")) {
+      node.setAttribute("title", text(node.getAttribute("data-title") ?? ""));
+    }
     for (const node of root.querySelectorAll("[data-label]")) {
       const label = text(node.getAttribute("data-label") ?? "");
       node.setAttribute("aria-label", label);

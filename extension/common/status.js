@@ -57,7 +57,7 @@ export function showProblem(problem) {
   element("#problem-remedy").hidden = !problem?.command;
   element("#problem-remedy code").textContent = problem?.command ?? "";
   // Wrong input is mended by other input, not by trying again.
-  element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "external", "refused"].includes(
+  element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "bad_rule", "external", "refused"].includes(
     problem?.code ?? "",
   );
 }

@@ -23,6 +23,21 @@ export function percent(share) {
   return (Math.min(Math.floor(share * 100), 99) / 100).toLocaleString(undefined, { style: "percent" });
 }
 
+/** @param {{probability?: number, by_rule?: boolean}} folder Where a rule decides, there is no chance to show. */
+export function chanceInWords({ probability, by_rule: byRule }) {
+  if (byRule) {
+    return probability === 1 ? text("rule") : "";
+  }
+  return probability === undefined ? "" : percent(probability);
+}
+
+/** @param {{back: number, all: number} | null} undone */
+export function undoneInWords(undone) {
+  return undone
+    ? text(undone.back < undone.all ? "undonePartly" : "undone", undone.back, undone.all)
+    : text("undoNothing");
+}
+
 /** @param {number} share Of something measured, which may be all. */
 export function exactPercent(share) {
   return (Math.floor(share * 1000) / 1000).toLocaleString(undefined, { style: "percent", maximumFractionDigits: 1 });

@@ -65,10 +65,12 @@ function update(row, { key, account, entry, isUnreachable }) {
   // The host has no entries while learning is stopped, which is the time to exclude a folder before it is read.
   const exclusion =
     entry?.excluded_by ?? settings.excluded.find((id) => id === account || `${key}/`.startsWith(`${id}/`));
+  const closedBy = settings.closed.find((id) => `${key}/`.startsWith(`${id}/`));
   const reading = status ? text("stateMessages", status.messages) : text(entry?.may_be ? "stateHeld" : "stateNotRead");
   const states = [
     entry && entry.role !== "filing" && !isUnreachable ? text(`role_${entry.role}`) : "",
     key in settings.automatic ? text("stateAutomatic") : "",
+    closedBy ? text("stateClosed") : "",
     status?.skipped ? text("stateSkipped", status.skipped) : "",
     exclusion ? text("stateExcluded") : reading,
   ];
@@ -77,6 +79,8 @@ function update(row, { key, account, entry, isUnreachable }) {
   input(".excluded", row).disabled = Boolean(exclusion?.includes("://") && exclusion !== key) || exclusion === account;
   input(".excluded", row).dataset.entry = exclusion ?? key;
   input(".automatic", row).checked = key in settings.automatic;
+  input(".closed", row).checked = Boolean(closedBy);
+  input(".closed", row).disabled = Boolean(closedBy) && !settings.closed.includes(key);
   input(".role", row).value = entry?.role ?? "filing";
   input(".role", row).disabled = !entry?.can_change_role;
   row.classList.toggle("is-read", Boolean(status));
@@ -111,6 +115,7 @@ function draw(folder) {
     await exchange({ automatic: { [key]: input(".automatic", row).checked } });
     await describe(row, key);
   });
+  on(input(".closed", row), "change", () => exchange({ closed: { [key]: input(".closed", row).checked } }));
   on(input(".class", row), "change", () => exchange({ folder_classes: { [key]: input(".class", row).value || null } }));
   on(element(".retrain", row), "click", () => ask("retrain", { folderIds: [key] }));
   on(element(".tag", row), "click", async () => {

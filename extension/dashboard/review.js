@@ -2,9 +2,9 @@
 
 import { listMessages, pages } from "../background/thunderbird/lists.js";
 import { loadFolders } from "../common/folders.js";
-import { keyOf } from "../common/keys.js";
+import { whereAre } from "../common/keys.js";
 import { ask, element, input } from "../common/page.js";
-import { text } from "../common/text.js";
+import { text, undoneInWords } from "../common/text.js";
 import { choose } from "./parts/dialogs.js";
 import { attempt, on, startPage } from "./parts/frame.js";
 import { Group } from "./parts/group.js";
@@ -23,24 +23,27 @@ let folders;
 let source;
 /** @type {Map<string, Group>} By folder id, or by the name of the title of a group that has no folder. */
 let groups = new Map();
-/** @type {{keys: string[], from: string, to: string}[]} What would undo each batch. */
+/** @type {string[]} The id of each batch in the log. */
 const undos = [];
 /** Once the user is at work, groups keep their places and gain no message. */
 let touched = false;
 let loads = 0;
 /** Moves take turns, because Thunderbird refuses a second one while a folder is busy. */
-let moving = Promise.resolve();
+let moving = Promise.resolve(0);
 
 /** @type {import("./parts/group.js").Hooks} */
 const hooks = {
   accept: (group) => file(group, group.chosen(), group.folderId ?? ""),
   async redirect(group, entries) {
     const headers = entries.map(({ header }) => header);
-    const ranking = ask("suggest", { headers }).catch(() => null);
+    const ranking = ask("suggest", { headers, together: true }).catch(() => null);
     const folderId = await choose(text("redirectTitle", entries.length), async (typed) => {
       const suggested = (await ranking)?.folders ?? [];
       const others = suggested.filter(({ key }) => key !== group.folderId);
-      return typed ? folders.rows(typed, headers, others) : others.map((one) => folders.row(one, source?.account));
+      const { account, folder: except } = whereAre(headers);
+      return typed
+        ? folders.rows(typed, { account, except, suggestions: others })
+        : others.map((one) => folders.row(one, account));
     });
     if (folderId) {
       await file(group, entries, folderId);
@@ -55,7 +58,6 @@ const hooks = {
  * @param {string} folderId
  */
 async function file(group, entries, folderId) {
-  const home = source?.key ?? "";
   const isWhole = entries.length === group.chosen().length;
   const following = group.element.nextElementSibling?.querySelector(".row");
   const next = isWhole ? following : entries[0].row && rows.neighbour(entries[0].row, 1);
@@ -65,11 +67,13 @@ async function file(group, entries, folderId) {
   }
   rows.focus(next ?? rows.all().at(-1));
   if (entries.length) {
-    const moved = moving.then(() => ask("file", { headers: entries.map(({ header }) => header), folderId }));
-    moving = moved.catch(() => {});
+    const moved = moving.then(() => ask("fileReviewed", { headers: entries.map(({ header }) => header), folderId }));
+    moving = moved.then(
+      (id) => undos.push(id),
+      () => 0,
+    );
     // After a failure only a new listing says what is still here.
     await moved.catch((error) => load().then(() => Promise.reject(error)));
-    undos.push({ keys: entries.map(({ header }) => keyOf(header)), from: folderId, to: home });
     input("#undo").disabled = false;
     element("#count").textContent = text("reviewMoved", entries.length, folders.byKey.get(folderId)?.path ?? "");
   }
@@ -77,19 +81,15 @@ async function file(group, entries, folderId) {
 
 async function undo() {
   await moving;
-  const batch = undos.pop();
+  const id = undos.pop();
   input("#undo").disabled = !undos.length;
-  if (batch) {
-    const count = await ask("moveBack", batch).catch((error) => {
-      undos.push(batch);
+  if (id) {
+    const undone = await ask("undo", { id }).catch((error) => {
+      undos.push(id);
       throw error;
     });
     await load();
-    element("#count").textContent = text(
-      count < batch.keys.length ? "reviewUndonePartly" : "reviewUndone",
-      count,
-      batch.keys.length,
-    );
+    element("#count").textContent = undoneInWords(undone);
   }
 }
 
@@ -106,7 +106,7 @@ function add(header, best, usually) {
     group = new Group(folder?.key ?? null, folder ? folders.row(folder, source?.account) : { path: text(key) }, hooks);
     groups.set(key, group);
   }
-  group.entries.push({ header, probability: best?.probability ?? 0, skipped: false });
+  group.entries.push({ header, probability: best?.probability ?? 0, by_rule: best?.by_rule, skipped: false });
 }
 
 function arrange() {
@@ -164,7 +164,7 @@ list.addEventListener("keydown", holdStill, true);
 list.addEventListener("pointerdown", holdStill, true);
 on(element("#undo"), "click", undo);
 on(element("#source"), "click", async () => {
-  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed, [], []));
+  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed));
   if (key) {
     source = folders.byKey.get(key);
     element("#source").blur();

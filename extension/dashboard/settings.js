@@ -1,16 +1,18 @@
-// Tags, accounts, classes, the user's data and the address network. A change takes effect at once.
+// Filing, tags, accounts, classes, the user's data and the address network. A change takes effect at once.
 
 import { loadFolders } from "../common/folders.js";
 import { ask, create, element, fill, input, instantiate } from "../common/page.js";
 import { text } from "../common/text.js";
 import { areYouSure } from "./parts/dialogs.js";
-import { saveFile, whenFileIsChosen } from "./parts/files.js";
+import { saveBackup, whenFileIsChosen } from "./parts/files.js";
 import { on, startPage } from "./parts/frame.js";
 
 /** @typedef {"two_layers" | "subnets" | "paper_schedule"} Switch */
+/** @typedef {"file_on_send" | "file_answered" | "move_sent" | "mark_read"} FilingSwitch */
 
 const encoding = input("#network select");
 const switches = [...element("#network").querySelectorAll("input")];
+const filingSwitches = [...element("#filing").querySelectorAll("input")];
 /** @type {Map<string, HTMLElement>} */
 let accounts = new Map();
 
@@ -25,6 +27,7 @@ async function exchange(changes = {}) {
     input(".tagged", row).disabled = !isTagging || settings.excluded.includes(id);
     input(".tagged", row).checked = !input(".tagged", row).disabled && !settings.untagged_accounts.includes(id);
   });
+  filingSwitches.forEach((field) => (field.checked = settings[/** @type {FilingSwitch} */ (field.name)]));
   encoding.value = settings.network.encoding;
   switches.forEach((field) => (field.checked = settings.network[/** @type {Switch} */ (field.name)]));
 }
@@ -59,6 +62,7 @@ async function load() {
   await Promise.all([exchange(), changeClasses()]);
 }
 
+filingSwitches.forEach((field) => on(field, "change", () => exchange({ [field.name]: field.checked })));
 on(element("#tagging"), "change", () => exchange({ tagging: input("#tagging").checked }));
 on(element("#tag-automated"), "change", () => exchange({ tag_automated: input("#tag-automated").checked }));
 on(element("#remove-tags"), "click", async () => {
@@ -73,7 +77,7 @@ on(element("#rename-class"), "submit", () =>
   changeClasses({ rename: input("#class").value, to: input("#new-name").value }),
 );
 on(element("#remove-class"), "click", () => changeClasses({ remove: input("#class").value }));
-on(element("#export"), "click", async () => saveFile("mailmind.json", (await ask("export", {})).content));
+on(element("#export"), "click", saveBackup);
 whenFileIsChosen(async (file) => {
   await ask("import", file);
   await load();

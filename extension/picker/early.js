@@ -6,14 +6,14 @@ const field = /** @type {HTMLInputElement} */ (document.getElementById("search")
 // A key that the field does not take would go on to Thunderbird.
 addEventListener(
   "keydown",
-  ({ key, target }) => {
-    const isForButton = target instanceof HTMLButtonElement && [" ", "Enter"].includes(key);
+  ({ key, target, shiftKey, ctrlKey, metaKey, altKey }) => {
+    const isForButton = target !== field && target !== document.body && [" ", "Enter"].includes(key);
     if (!isForButton && !["Tab", "Shift", "Control", "Meta"].includes(key) && getSelection()?.isCollapsed !== false) {
       field.focus();
     }
     field.dataset.firstKey ??= String(performance.now());
     if (key === "Enter" && !field.dataset.isReady) {
-      field.dataset.hasEnter = "yes";
+      field.dataset.earlyEnter = JSON.stringify({ shift: shiftKey, ctrl: ctrlKey || metaKey, alt: altKey });
     }
   },
   true,

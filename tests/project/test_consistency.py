@@ -19,7 +19,7 @@ def test_the_addon_has_the_hosts_version_and_may_start_it():
 
 
 def test_overview_counts_a_folder_as_named_from_where_the_button_names_it():
-    assert f"const CONFIDENT = {NAMED_FROM};" in (EXTENSION / "background/features/button.js").read_text("utf-8")
+    assert f"const CONFIDENT = {NAMED_FROM};" in (EXTENSION / "background/features/suggesting.js").read_text("utf-8")
 
 
 def catalogue(language):

@@ -9,11 +9,12 @@ import { asStandIn, readOrStandIn } from "../sync/mail.js";
 import { mailbox } from "../sync/mailbox.js";
 import { currentHeader, moveMessages } from "../thunderbird/messages.js";
 import { inTurn } from "../time.js";
+import { setUnseenMoves } from "./notices.js";
 import { applyTag, readForTag } from "./tags.js";
 
 /** @typedef {import("../sync/following.js").How} How */
 
-const READ_SECONDS = 5;
+const [READ_SECONDS, PATIENT_SECONDS] = [5, 30];
 
 /** @type {import("../sync/following.js").Listeners["arrived"]} */
 export function considerArrivals(headers, how, taught) {
@@ -26,8 +27,9 @@ export function considerArrivals(headers, how, taught) {
  * @param {Promise<unknown>} taught
  */
 async function consider(headers, how, taught) {
-  const { tagging_since: tagging, automatic } = await host.settings();
-  const since = 1000 * Math.min(tagging ?? Infinity, ...Object.values(automatic));
+  const { tagging_since: tagging, automatic, rules } = await host.settings();
+  const byRules = rules.flatMap((rule) => rule.automatic_since ?? []);
+  const since = 1000 * Math.min(tagging ?? Infinity, ...Object.values(automatic), ...byRules);
   if (!headers.length || since === Infinity || memory.learning === "stopped") {
     return;
   }
@@ -41,7 +43,7 @@ async function consider(headers, how, taught) {
   if (fresh.length && (await mayRead(folder, headers))) {
     const { unseen } = await request("unseen", { keys: fresh.map(keyOf) });
     for (const position of unseen) {
-      await handle(fresh[position], how, isAnnounced, taught);
+      await handle(fresh[position], how, isAnnounced, taught, byRules.length > 0);
     }
   }
 }
@@ -51,16 +53,17 @@ async function consider(headers, how, taught) {
  * @param {How} how
  * @param {boolean} announced
  * @param {Promise<unknown>} taught
+ * @param {boolean} isNeeded A rule holds for large mail too.
  */
-async function handle(header, how, announced, taught) {
+async function handle(header, how, announced, taught, isNeeded) {
   const folder = mailbox.stateOf(header);
-  const download = { folder, size: header.size, isNew: true };
+  const download = { folder, size: header.size, isNew: true, isNeeded };
   // The host moves nothing that it knows only by a stand-in, so what someone has moved here stays here.
   const isRead = how !== "moved" && allowance(download) === "now";
   if (isRead && how === "found") {
     countDownload(download);
   }
-  const message = isRead ? await readOrStandIn(header, READ_SECONDS) : asStandIn(header);
+  const message = isRead ? await readOrStandIn(header, isNeeded ? PATIENT_SECONDS : READ_SECONDS) : asStandIn(header);
   if (!folder.status) {
     return;
   }
@@ -78,8 +81,11 @@ async function handle(header, how, announced, taught) {
   }
   await applyTag(now, now.junk ? null : tag, false);
   if (move && !now.junk) {
-    const { key } = message;
-    await request("log_move", { key, source: folder.key, folder: move.key, probability: move.probability });
-    await moveMessages([now.id], move.key, { isUserAction: false }).catch(() => request("drop_move", { key }));
+    const [{ key }, { probability, by_rule }] = [message, move];
+    await request("log_move", { key, source: folder.key, folder: move.key, probability, by_rule });
+    await moveMessages([now.id], move.key, { isUserAction: false }).then(
+      () => setUnseenMoves(memory.unseenMoves + 1),
+      () => request("drop_move", { key }),
+    );
   }
 }

@@ -3,14 +3,12 @@
 import { text } from "../../common/text.js";
 import { mayRead } from "../sync/landmarks.js";
 import { mailbox } from "../sync/mailbox.js";
-import { labelHeaderButton, onDisplayed, selectedIn } from "../thunderbird/windows.js";
-import { file } from "./filing.js";
+import { labelButton, onDisplayed, selectedIn } from "../thunderbird/windows.js";
+import { file, shortName } from "./filing.js";
+import { confirm } from "./notices.js";
 import { picker } from "./picker.js";
-import { suggest } from "./suggesting.js";
+import { isSure, suggest } from "./suggesting.js";
 
-// Of all mail from here up, filed or not, nearly nine in ten goes to the first folder.
-const CONFIDENT = 0.7;
-const LONGEST_NAME = 20;
 // Reading a larger one would stall the window while it shows the message.
 const LARGEST = 2e6;
 
@@ -49,7 +47,7 @@ class Button {
       // Several messages have no label, so the user has not seen where they would go.
       const best =
         headers.length === 1 && (await (entry?.header.id === header.id ? entry.best : confidentFolder(header)));
-      await (best ? file(headers, best.key).catch((error) => picker.open(tab, undefined, error)) : picker.open(tab));
+      await (best ? fileAndConfirm(header, best.key, tab) : picker.open(tab));
     } finally {
       this.#moving.delete(header.id);
     }
@@ -62,7 +60,7 @@ class Button {
   #display(tabId, headers) {
     // A label stays when the message changes, and must not name the last message's folder.
     this.#shown.delete(tabId);
-    setLabel(tabId, null);
+    labelButton("header", tabId, null, null);
     if (headers.length === 1 && headers[0].size <= LARGEST && mailbox.stateOf(headers[0]).status) {
       this.#label(tabId, headers[0]);
     }
@@ -78,8 +76,10 @@ class Button {
     const entry = { header, best: isRead.then((yes) => (yes ? confidentFolder(header) : null)) };
     this.#shown.set(tabId, entry);
     const best = await entry.best;
+    const name = best && (await shortName(best.key));
     if (this.#shown.get(tabId) === entry) {
-      await setLabel(tabId, best);
+      const title = best && text("suggestFolderNamed", best.path);
+      await labelButton("header", tabId, name && text("suggestFolderLabel", name), title);
     }
   }
 }
@@ -89,19 +89,19 @@ export const button = new Button();
 /** @param {MessageHeader} header */
 async function confidentFolder(header) {
   const ranking = await suggest([header]).catch(() => null);
-  return ranking && !ranking.unsure && ranking.folders[0].probability >= CONFIDENT ? ranking.folders[0] : null;
+  return ranking && !ranking.unsure && isSure(ranking.folders[0]) ? ranking.folders[0] : null;
 }
 
 /**
- * @param {number} tabId
- * @param {Host.Suggestion | null} best
+ * @param {MessageHeader} header
+ * @param {string} destination
+ * @param {Tab} tab
  */
-function setLabel(tabId, best) {
-  const name = [...(best?.path.split("/").at(-1) ?? "")];
-  const short = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1).join("")}…` : name.join("");
-  return labelHeaderButton(
-    tabId,
-    best && text("suggestFolderLabel", short),
-    best && text("suggestFolderNamed", best.path),
-  );
+async function fileAndConfirm(header, destination, tab) {
+  try {
+    await file("message", [{ headers: [header], destination }]);
+  } catch (failure) {
+    return picker.open(tab, { failure });
+  }
+  await confirm(text("filedOne", (await shortName(destination)) ?? ""), tab);
 }

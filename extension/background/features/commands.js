@@ -4,10 +4,19 @@ import { host, request } from "../host/port.js";
 import { remember } from "../memory.js";
 import { learner } from "../sync/learning.js";
 import { mailbox } from "../sync/mailbox.js";
-import { archive, file, moveBack } from "./filing.js";
+import { progress } from "../sync/progress.js";
+import { shownFolder } from "../thunderbird/windows.js";
+import { companionsOf } from "./conversation.js";
+import { file, folderFor } from "./filing.js";
+import { passLogOn } from "./log.js";
+import { setUnseenMoves } from "./notices.js";
+import { fileEach, filePicked, goTo } from "./picked.js";
 import { defaultInbox, picker, tryPicker } from "./picker.js";
+import { changeRule, noteFolderChoice, offerRules, prepareFolder } from "./rules.js";
+import { review } from "./shortcuts.js";
 import { rank, relationship, suggest } from "./suggesting.js";
 import { alignTags, relabelTags, removeAllTags, tagFolder } from "./tags.js";
+import { undo, undoStep } from "./undoing.js";
 
 /**
  * A command that goes to the host as it is.
@@ -50,6 +59,7 @@ export const commands = Object.freeze({
   export: passedOn("export"),
   moves: passedOn("moves"),
   track_record: passedOn("track_record"),
+  try_rule: passedOn("try_rule"),
   describe_folder: passedOn("describe_folder"),
 
   selection: () => picker.claim(),
@@ -61,9 +71,9 @@ export const commands = Object.freeze({
   defaultInbox,
   tryPicker,
 
-  /** @param {{headers?: MessageHeader[]}} details The picker's selection, if none are given. */
-  async suggest({ headers }) {
-    const ranking = await (headers ? suggest(headers) : picker.ranking());
+  /** @param {{headers?: MessageHeader[], together?: boolean}} details The picker's selection, if none are given. */
+  async suggest({ headers, together }) {
+    const ranking = await (headers ? suggest(headers, !together) : picker.ranking());
     learner.resumeAfterFailure();
     return ranking;
   },
@@ -74,29 +84,49 @@ export const commands = Object.freeze({
   /** @param {{header: MessageHeader}} details */
   relationship: ({ header }) => relationship(header),
 
+  /** @param {{headers: MessageHeader[]}} details */
+  countConversation: async ({ headers }) => (await companionsOf(headers)).length,
+  filePicked,
+  fileEach,
+  goTo,
+
+  /** @param {{tab: Tab | undefined}} details */
+  shownFolder: ({ tab }) => shownFolder(tab),
+
+  /** @param {{folderId: string | null | undefined}} details */
+  review: ({ folderId }) => review(folderId),
+
   /** @param {{headers: MessageHeader[], folderId: string}} details */
-  file: ({ headers, folderId }) => file(headers, folderId),
+  fileReviewed: async ({ headers, folderId }) => (await file("review", [{ headers, destination: folderId }])).id,
 
-  /** @param {{keys: string[], from: string, to: string}} details */
-  moveBack: ({ keys, from, to }) => moveBack(keys, from, to),
+  prepareFolder,
+  offerRules,
+  changeRule,
 
-  /**
-   * One command, because the picker may close between its steps.
-   *
-   * @param {object} details
-   * @param {MessageHeader[]} details.headers
-   * @param {string | import("./filing.js").Place | null} details.destination Null to archive.
-   * @param {boolean} details.copy
-   * @param {boolean} details.isWarned
-   * @returns {Promise<boolean>} False if the user must first be told that keys have got through.
-   */
-  async filePicked({ headers: claimed, destination, copy, isWarned }) {
-    const headers = await picker.toFile(claimed, isWarned);
-    if (headers) {
-      await (destination ? file(headers, destination, copy) : archive(headers));
-    }
-    return headers !== null;
+  /** @param {{tabId: number}} details */
+  draft: ({ tabId }) => picker.drafts.of(tabId).describe(),
+
+  /** @param {{tabId: number}} details */
+  suggestForDraft: ({ tabId }) => picker.drafts.of(tabId).rank(),
+
+  /** @param {{tabId: number, destination: import("./filing.js").Destination | null}} details */
+  async chooseForDraft({ tabId, destination }) {
+    await picker.drafts.of(tabId).choose(destination && (await folderFor(destination)));
   },
+
+  /** @param {{tabId: number, isWanted: boolean}} details */
+  fileAnswered: ({ tabId, isWanted }) => picker.drafts.of(tabId).takeAnsweredAlong(isWanted),
+
+  /** @param {Host.Request<"log">} page */
+  log: (page) => passLogOn().then(() => request("log", page)),
+  showLog: () => progress.openDashboard("log.html"),
+  logSeen: () => setUnseenMoves(0),
+
+  /** @param {{id: string}} details */
+  undo: ({ id }) => undo(id),
+
+  /** @param {{step: Host.Step, time: number}} details For an automatic move, whose undo the host notices by itself. */
+  undoStep: ({ step, time }) => undoStep(step, time),
 
   /** With each folder's role and the user's choices, if the host has given them. */
   async folders() {
@@ -125,10 +155,8 @@ export const commands = Object.freeze({
   async settings(changes) {
     const change = () => host.changeSettings(changes);
     const settings = await (changes.excluded || changes.roles ? changingWhatIsRead(change) : change());
-    if (changes.automatic || changes.folder_classes) {
-      // The folder needs a landmark now.
-      mailbox.noteFoldersChanged();
-      learner.learn();
+    if (changes.automatic || changes.folder_classes || changes.closed) {
+      noteFolderChoice();
     }
     if (changes.network) {
       await learner.retrain([]);
@@ -162,6 +190,7 @@ export const commands = Object.freeze({
     await host.erase();
     mailbox.stopReading();
     await mailbox.askEntries();
-    await remember({ doubted: {}, renames: [], hasExclusions: false });
+    await remember({ doubted: {}, renames: [], hasExclusions: false, unlogged: [], promised: [] });
+    await setUnseenMoves(0);
   },
 });

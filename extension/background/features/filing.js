@@ -1,19 +1,25 @@
-// Moves and copies messages for the user.
+// Moves and copies messages for the user, and notes each step in the log.
 
+import { keyOf, traceOf } from "../../common/keys.js";
+import { tellingName } from "../../common/places.js";
 import { Problem } from "../../common/problem.js";
 import { text } from "../../common/text.js";
+import { memory, recalled } from "../memory.js";
 import { mailbox } from "../sync/mailbox.js";
 import { createFolder, isReadOnly } from "../thunderbird/folders.js";
-import { findMessages } from "../thunderbird/lists.js";
-import { archiveMessages, moveMessages } from "../thunderbird/messages.js";
+import { archiveMessages, changeMessage, moveMessages } from "../thunderbird/messages.js";
+import { noteInLog } from "./log.js";
 
-/** @typedef {{account: string, parent: string | null, names: string[]}} Place Where to create a folder. */
+/**
+ * @typedef {string | import("../../common/places.js").Place} Destination A folder's id, or where to create one.
+ * @typedef {{headers: MessageHeader[], destination: Destination, copy?: boolean}} Move
+ */
 
 /**
  * @param {string} message
  * @param {...string} values
  */
-function refusal(message, ...values) {
+export function refusal(message, ...values) {
   return new Problem({ code: "refused", message: text(message, ...values) });
 }
 
@@ -22,8 +28,96 @@ function refusal(message, ...values) {
  * @param {string} message
  * @param {Promise<T>} work
  */
-function explained(message, work) {
+export function explained(message, work) {
   return work.catch((error) => Promise.reject(refusal(message, error.message)));
+}
+
+/**
+ * The moves are made last to first, so Edit ▸ Undo begins with the first. What is in its folder already stays as it is.
+ *
+ * @param {Host.LogEntry["job"]} job
+ * @param {Move[]} moves
+ * @returns {Promise<Host.LogEntry>}
+ */
+export async function file(job, moves) {
+  const leaving = (/** @type {Move} */ { headers, destination }) =>
+    headers.filter(({ folder }) => folder?.id !== destination);
+  await Promise.all([refuseIfReadOnly(moves.filter(({ copy }) => !copy).flatMap(leaving)), recalled]);
+  const folderIds = new Map();
+  for (const destination of new Set(moves.map((move) => move.destination))) {
+    folderIds.set(destination, await folderFor(destination));
+  }
+  const batches = moves
+    .flatMap((move) =>
+      [...Map.groupBy(leaving(move), ({ folder }) => folder?.id).values()].map((headers) => ({
+        headers,
+        step: stepFor(headers, folderIds.get(move.destination), move.copy ?? false),
+      })),
+    )
+    .reverse();
+
+  // It is noted first, so that a long move can be undone even if Thunderbird is closed in the middle of it.
+  const entry = entryFor(
+    job,
+    batches.map(({ step }) => step),
+  );
+  noteInLog(entry);
+  for (const [done, { headers, step }] of batches.entries()) {
+    // Mail that is filed as it is sent must not take the user's next Edit ▸ Undo.
+    const how = { copy: step.is_copy, isUserAction: job !== "sent" };
+    const move = () =>
+      moveMessages(
+        headers.map(({ id }) => id),
+        step.folder,
+        how,
+      );
+    await explained("problemMove", markingRead(toMarkRead(headers, step.is_copy), move)).catch((error) => {
+      noteInLog({ ...entry, steps: entry.steps.slice(0, done) });
+      throw error;
+    });
+  }
+  return entry;
+}
+
+/** @param {MessageHeader[]} headers */
+export async function archive(headers) {
+  await Promise.all([refuseIfReadOnly(headers), recalled]);
+  const places = await markingRead(toMarkRead(headers, false), async () => {
+    const moved = await explained("problemMove", archiveMessages(headers));
+    return moved ?? Promise.reject(refusal("problemArchive"));
+  });
+  const arrived = headers.filter((header) => places.has(keyOf(header)));
+  const batches = Map.groupBy(arrived, (header) => `${header.folder?.id}\n${places.get(keyOf(header))}`);
+  const steps = [...batches.values()].map((its) => stepFor(its, places.get(keyOf(its[0])) ?? "", false));
+  await noteInLog(entryFor("archive", steps));
+}
+
+/**
+ * @param {Destination} destination
+ * @returns {Promise<string>} The id of a folder that exists and can be used.
+ */
+export async function folderFor(destination) {
+  const folderId = typeof destination === "string" ? destination : await create(destination);
+  if ((await mailbox.tree()).unreachable.includes(folderId)) {
+    throw refusal("problemSlash");
+  }
+  return folderId;
+}
+
+/**
+ * For a button, which has little room. Null if there is no such folder.
+ *
+ * @param {string} folderId
+ */
+export async function shortName(folderId) {
+  const { folders, accounts } = await mailbox.tree();
+  const accountNames = new Map(accounts.map(({ id, name }) => [id, name]));
+  const namesOf = (/** @type {typeof folders[0]} */ { account, path }) => [
+    accountNames.get(account) ?? "",
+    ...path.split("/"),
+  ];
+  const folder = folders.find(({ key }) => key === folderId);
+  return folder ? tellingName(namesOf(folder), folders.filter((other) => other !== folder).map(namesOf)) : null;
 }
 
 /** @param {MessageHeader[]} headers */
@@ -36,50 +130,48 @@ async function refuseIfReadOnly(headers) {
 }
 
 /**
- * Those that are in the folder already stay as they are.
- *
  * @param {MessageHeader[]} headers
- * @param {string | Place} destination A folder's id, or where to create one.
- * @param {boolean} copy
+ * @param {boolean} isCopy
  */
-export async function file(headers, destination, copy = false) {
-  const moving = headers.filter(({ folder }) => folder?.id !== destination);
-  if (!copy) {
-    await refuseIfReadOnly(moving);
-  }
-  const folderId = typeof destination === "string" ? destination : await create(destination);
-  const { unreachable } = await mailbox.tree();
-  if (unreachable.includes(folderId)) {
-    throw refusal("problemSlash");
-  }
-  const ids = moving.map(({ id }) => id);
-  await explained("problemMove", moveMessages(ids, folderId, { copy, isUserAction: true }));
-}
-
-/** @param {MessageHeader[]} headers */
-export async function archive(headers) {
-  await refuseIfReadOnly(headers);
-  if (!(await explained("problemMove", archiveMessages(headers.map(({ id }) => id))))) {
-    throw refusal("problemArchive");
-  }
+function toMarkRead(headers, isCopy) {
+  return memory.filing.mark_read && !isCopy ? headers.filter(({ read }) => !read) : [];
 }
 
 /**
- * @param {string[]} keys
- * @param {string} from
- * @param {string} to
- * @returns {Promise<number>} How many were still there to move.
+ * They are marked first, because the move ends their ids.
+ *
+ * @template T
+ * @param {MessageHeader[]} unread
+ * @param {() => Promise<T>} move
  */
-export async function moveBack(keys, from, to) {
-  const found = await explained("problemMove", findMessages(from, keys));
-  if (found.length) {
-    await file(found, to);
-  }
-  return found.length;
+async function markingRead(unread, move) {
+  const mark = (/** @type {boolean} */ read) => Promise.allSettled(unread.map(({ id }) => changeMessage(id, { read })));
+  await mark(true);
+  return move().catch((error) => mark(false).then(() => Promise.reject(error)));
 }
 
 /**
- * @param {Place} place
+ * @param {MessageHeader[]} headers Of one folder.
+ * @param {string} folder
+ * @param {boolean} isCopy
+ * @returns {Host.Step}
+ */
+function stepFor(headers, folder, isCopy) {
+  const [traces, markedRead] = [headers, toMarkRead(headers, isCopy)].map((its) => its.map(keyOf).map(traceOf));
+  return { source: headers[0].folder?.id ?? "", folder, is_copy: isCopy, traces, marked_read: markedRead };
+}
+
+/**
+ * @param {Host.LogEntry["job"]} job
+ * @param {Host.Step[]} steps
+ * @returns {Host.LogEntry}
+ */
+function entryFor(job, steps) {
+  return { id: crypto.randomUUID(), time: Date.now() / 1000, job, brought_back: null, steps };
+}
+
+/**
+ * @param {import("../../common/places.js").Place} place
  * @returns {Promise<string>} The id of the innermost new folder.
  */
 async function create({ account, parent, names }) {

@@ -2,9 +2,9 @@
 
 import { text } from "../../common/text.js";
 import { learner } from "../sync/learning.js";
-import { progress } from "../sync/progress.js";
 import { createMenus } from "../thunderbird/windows.js";
 import { picker } from "./picker.js";
+import { review } from "./shortcuts.js";
 import { tagFolder } from "./tags.js";
 
 /** @param {MenuClick} clicked */
@@ -12,13 +12,11 @@ const folderIds = ({ selectedFolders = [] }) => selectedFolders.map(({ id }) => 
 
 /** @type {Record<string, [string, (clicked: MenuClick, tab: Tab) => Promise<unknown>]>} By the title's name. */
 const ENTRIES = Object.freeze({
-  suggestFolderMenu: ["message_list", ({ selectedMessages }, tab) => picker.open(tab, selectedMessages)],
-  reviewFolder: [
-    "folder_pane",
-    (clicked) => progress.openDashboard(`review.html?folder=${encodeURIComponent(folderIds(clicked)[0] ?? "")}`),
-  ],
+  suggestFolderMenu: ["message_list", ({ selectedMessages }, tab) => picker.open(tab, { clicked: selectedMessages })],
+  reviewFolder: ["folder_pane", (clicked) => review(folderIds(clicked)[0])],
   tagFolder: ["folder_pane", (clicked) => Promise.all(folderIds(clicked).map(tagFolder))],
   retrainFolder: ["folder_pane", (clicked) => learner.retrain(folderIds(clicked))],
+  goToMenu: ["tools_menu", (_, tab) => picker.open(tab, { isToGo: true })],
   retrainAll: ["tools_menu", () => learner.retrain()],
 });
 

@@ -4,6 +4,7 @@ import { Problem } from "../../common/problem.js";
 import { text } from "../../common/text.js";
 import { host } from "../host/port.js";
 import { mailbox } from "../sync/mailbox.js";
+import { isComposing } from "../thunderbird/compose.js";
 import { everyMessage, firstPage, listMessages } from "../thunderbird/lists.js";
 import {
   activeTab,
@@ -13,9 +14,11 @@ import {
   popupClosed,
   select,
   selectedIn,
+  showsMail,
   showTab,
 } from "../thunderbird/windows.js";
 import { sleep } from "../time.js";
+import { Drafts } from "./drafts.js";
 import { Slips } from "./slips.js";
 import { suggest } from "./suggesting.js";
 
@@ -24,6 +27,13 @@ const CLAIM_MS = 5000;
 // One that has no keyboard by then hangs from a hidden button.
 const KEYBOARD_MS = 1500;
 
+/**
+ * @typedef {object} Occasion
+ * @property {MessageList} [clicked] A context menu may be about messages that are not selected.
+ * @property {unknown} [failure] Why the shortcut could not file.
+ * @property {boolean} [isToGo] To a folder.
+ */
+
 /** One time that the picker is asked for. The host is asked while the popup is still loading. */
 class Opening {
   time = Date.now();
@@ -31,16 +41,19 @@ class Opening {
   hasKeyboard = Promise.withResolvers();
 
   /**
+   * @param {Promise<Tab | undefined>} tab
    * @param {Promise<MessageHeader[]>} headers
    * @param {Slips | null} slips
-   * @param {unknown} [failure] Why the shortcut could not file.
+   * @param {Occasion} occasion
    */
-  constructor(headers, slips, failure) {
+  constructor(tab, headers, slips, { failure, isToGo }) {
     host.endPause();
+    this.tab = tab;
+    this.isToGo = isToGo;
     this.headers = headers;
     this.slips = slips;
     this.failure = failure;
-    this.ranking = headers.then((found) => (found.length ? suggest(found) : null));
+    this.ranking = headers.then((found) => (found.length && !isToGo ? suggest(found) : null));
     // The picker shows a failure, if it opens.
     this.ranking.catch(() => {});
   }
@@ -53,6 +66,7 @@ class Opening {
 }
 
 class Picker {
+  drafts = new Drafts();
   /** @type {Opening | null} */
   #opening = null;
   /** @type {Map<number, MessageHeader[]>} By tab. A stray key may change the selection before it can be asked for. */
@@ -74,16 +88,17 @@ class Picker {
 
   /**
    * @param {Tab} tab
-   * @param {MessageList} [clicked] A context menu may be about messages that are not selected.
-   * @param {unknown} [failure]
+   * @param {Occasion} occasion
    */
-  async open(tab, clicked, failure) {
+  async open(tab, occasion = {}) {
+    const { clicked } = occasion;
     // Until the picker has the keyboard, letters are Thunderbird's commands. So no answer is waited for, and the
     // toolbar's button is tried first, which is there whatever is selected.
     const selected = clicked ? everyMessage(clicked) : selectedIn(tab);
-    const onToolbar = openPopup("toolbar", tab);
-    const slips = clicked ? null : new Slips(tab, selected, this.#lastSelected.get(tab.id), onToolbar);
-    const opening = new Opening(slips?.meant ?? selected, slips, failure);
+    const onToolbar = openPopup(isComposing(tab) ? "compose" : "toolbar", tab);
+    const isWatched = showsMail(tab) && !clicked;
+    const slips = isWatched ? new Slips(tab, selected, this.#lastSelected.get(tab.id), onToolbar) : null;
+    const opening = new Opening(Promise.resolve(tab), slips?.meant ?? selected, slips, occasion);
     this.slips?.end();
     this.#opening = opening;
     await this.#show(opening, tab, onToolbar);
@@ -127,15 +142,22 @@ class Picker {
     // A click on the button opens the picker without a word to this page.
     if (!this.#opening || this.#opening.isClaimed || Date.now() - this.#opening.time > CLAIM_MS) {
       this.slips?.end();
-      this.#opening = new Opening(activeTab().then(selectedIn), null);
+      const tab = activeTab();
+      this.#opening = new Opening(tab, tab.then(selectedIn), null, {});
     }
     const opening = this.#opening;
     opening.isClaimed = true;
-    const headers = await opening.headers;
-    if (headers.some(({ external }) => external)) {
+    const [tab, headers] = await Promise.all([opening.tab, opening.headers]);
+    const purpose = isComposing(tab) ? "send" : opening.isToGo ? "go" : "file";
+    if (purpose === "file" && headers.some(({ external }) => external)) {
       throw new Problem({ code: "external", message: text("problemExternal") });
     }
-    return { headers, time: opening.time };
+    return { purpose, tab, headers, time: opening.time };
+  }
+
+  /** Where it was opened last. */
+  tab() {
+    return this.#opening?.tab;
   }
 
   /** For the selection that was claimed last. */

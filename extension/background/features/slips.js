@@ -3,12 +3,13 @@
 // To Thunderbird a letter is a command: A archives, J junks, N goes to the next message and a digit tags. An add-on
 // cannot hold keys back, so it watches what happens to the selected mail in those moments.
 
-import { keyOf } from "../../common/keys.js";
+import { keyOf, traceOf } from "../../common/keys.js";
 import { mailbox } from "../sync/mailbox.js";
+import { findSoon } from "../thunderbird/lists.js";
 import { currentHeader } from "../thunderbird/messages.js";
 import { select, selectedIn } from "../thunderbird/windows.js";
 import { inTurn } from "../time.js";
-import { findSoon, putRight } from "./repairs.js";
+import { putRight } from "./repairs.js";
 
 // A key's effects may be reported this long after it. Archiving may first have to create the year's folder.
 const [SELECTION_MS, CHANGES_MS, MOVES_MS] = [50, 500, 5000];
@@ -176,7 +177,7 @@ export class Slips {
       const meant = await this.meant;
       for (const [key, touched] of this.#touched) {
         const isShown = meant.some((header) => keyOf(header) === key);
-        await putRight(key, touched, isShown, this.tab).catch(() => {});
+        await putRight(key, touched, isShown).catch(() => {});
       }
       if (this.#keyboardSince === Infinity || [...this.#touched.values()].some(({ strayIn }) => strayIn.size)) {
         // Another key has got through meanwhile, and its repair follows.
@@ -197,7 +198,7 @@ export class Slips {
     const found = [];
     for (const [folderId, its] of Map.groupBy(headers, ({ folder }) => folder?.id ?? "")) {
       const isUnmoved = its.length === 1 && (await currentHeader(its[0].id));
-      found.push(...(isUnmoved ? its : await findSoon(folderId, its.map(keyOf))));
+      found.push(...(isUnmoved ? its : await findSoon(folderId, its.map(keyOf).map(traceOf))));
     }
     return found;
   }

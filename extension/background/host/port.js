@@ -61,7 +61,9 @@ class HostLink {
   async changeSettings(changes) {
     const settings = await request("settings", changes);
     this.#settings = settings;
-    await remember({ hasExclusions: settings.excluded.length > 0 });
+    const { mark_read, move_sent, file_on_send, file_answered } = settings;
+    const filing = { mark_read, move_sent, file_on_send, file_answered };
+    await remember({ hasExclusions: settings.excluded.length > 0, filing });
     return settings;
   }
 

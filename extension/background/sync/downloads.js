@@ -16,7 +16,7 @@ const LARGEST = 30e6;
  * @property {import("./state.js").FolderState} folder
  * @property {number} size
  * @property {boolean} isNew
- * @property {boolean} [isNeeded] It would go without its tag, as a letter with photographs would.
+ * @property {boolean} [isNeeded] It would go without its tag or its rule, as a letter with photographs would.
  */
 
 function spent() {

@@ -31,6 +31,7 @@ class Learner {
   onFound = () => {};
   /** Called after a thorough round, as at the start. */
   onThorough = async () => {};
+  onRetrained = () => {};
   /** Lets the host do its slow work once the user has stopped filing. */
   settleWhenQuiet = whenQuiet(QUIET_MS, () => this.#settleUnlessBusy());
   #isRunning = false;
@@ -165,6 +166,10 @@ class Learner {
     const rebuild = this.#wantsRebuild;
     this.#wantsRebuild = false;
     await request("settle", { rebuild });
+    if (rebuild) {
+      progress.report({ retrainings: progress.now.retrainings + 1 });
+      this.onRetrained();
+    }
     // Automatic filing must not rest on an old record. The replay takes seconds, so nothing waits for it.
     if (Object.keys((await host.settings()).automatic).length) {
       request("track_record", {}).catch((error) => this.reportFailure(error));

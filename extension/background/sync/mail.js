@@ -20,17 +20,40 @@ const ATTACHMENT =
  * @returns {Required<Host.MailInfo>}
  */
 export function asStandIn(header) {
-  const addresses = (/** @type {string[]} */ list) => list.slice(0, MAX_RECIPIENTS).join(", ");
-  const lines = [
-    `Message-ID: <${header.headerMessageId}>`,
-    `Date: ${header.date.toUTCString()}`,
-    `From: ${header.author}`,
-    `To: ${addresses(header.recipients)}`,
-    `Cc: ${addresses(header.ccList)}`,
-  ];
-  const head = lines.map((line) => line.slice(0, 10_000).replace(/[\r\n]/g, " ")).join("\n");
-  const raw = String.fromCharCode(...new TextEncoder().encode(`${head}\n\n`).subarray(0, 60_000));
-  return { key: keyOf(header), raw, provisional: true };
+  const fields = {
+    "Message-ID": `<${header.headerMessageId}>`,
+    Date: header.date.toUTCString(),
+    From: header.author,
+    To: addresses(header.recipients),
+    Cc: addresses(header.ccList),
+  };
+  return { key: keyOf(header), raw: asRaw(fields, ""), provisional: true };
+}
+
+/**
+ * @param {DraftDetails} draft
+ * @param {Date} date
+ */
+export function draftAsMail({ from, to, cc, bcc, subject, plainTextBody }, date) {
+  const fields = { Date: date.toUTCString(), From: from ?? "", To: addresses(to), Cc: addresses([...cc, ...bcc]) };
+  return asRaw({ ...fields, Subject: subject, "Content-Type": "text/plain; charset=utf-8" }, plainTextBody);
+}
+
+/** @param {string[]} list */
+function addresses(list) {
+  return list.slice(0, MAX_RECIPIENTS).join(", ");
+}
+
+/**
+ * @param {Record<string, string>} fields
+ * @param {string} body
+ */
+function asRaw(fields, body) {
+  const lines = Object.entries(fields).map(
+    ([name, value]) => `${name}: ${value.slice(0, 10_000).replace(/[\r\n]/g, " ")}`,
+  );
+  const bytes = new TextEncoder().encode(`${lines.join("\n")}\n\n${body.slice(0, 10_000)}`);
+  return String.fromCharCode(...bytes.subarray(0, 60_000));
 }
 
 /**

@@ -17,15 +17,26 @@ import { Space } from "../thunderbird/windows.js";
  * @property {"on" | "paused" | "stopped"} learning
  * @property {import("../../common/problem.js").ProblemReport | null} problem
  * @property {Question[]} questions
+ * @property {number} unseenMoves
+ * @property {number} retrainings How many have been finished.
  */
 
 // Each report makes Thunderbird draw, which takes time from learning.
 const REDRAW_MS = 500;
-const [RED, BLUE] = ["#c4321a", "#1a63c4"];
 
 class ProgressReports {
   /** @type {Progress} */
-  now = { phase: "idle", done: 0, total: 0, secondsLeft: null, learning: "on", problem: null, questions: [] };
+  now = {
+    phase: "idle",
+    done: 0,
+    total: 0,
+    secondsLeft: null,
+    learning: "on",
+    problem: null,
+    questions: [],
+    unseenMoves: 0,
+    retrainings: 0,
+  };
   /** @type {Set<Port>} */
   #pages = new Set();
   #space = new Space("/dashboard/overview.html", text("name"));
@@ -68,12 +79,13 @@ class ProgressReports {
   }
 
   #showBadge() {
-    const { phase, done, total, problem, questions, learning } = this.now;
+    const { phase, done, total, problem, questions, learning, unseenMoves } = this.now;
     const share = phase === "idle" || !total ? "" : percent(Math.max(done / total, 0.01));
-    const badge = problem ? "!" : questions.length ? "?" : learning === "on" ? share : "‖";
+    const warning = problem ? "!" : questions.length ? "?" : "";
+    const badge = warning || (unseenMoves ? String(unseenMoves) : learning === "on" ? share : "‖");
     if (badge !== this.#badge) {
       this.#badge = badge;
-      this.#space.setBadge(badge, problem || questions.length ? RED : BLUE);
+      this.#space.setBadge(badge, Boolean(warning));
     }
   }
 }

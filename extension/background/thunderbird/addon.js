@@ -21,6 +21,14 @@ export function saveValues(values) {
   return messenger.storage.local.set(values);
 }
 
+/**
+ * @param {string} title
+ * @param {string} message
+ */
+export function showNotification(title, message) {
+  return messenger.notifications.create({ type: "basic", iconUrl: "/icons/mailmind.svg", title, message });
+}
+
 export function startHost() {
   return messenger.runtime.connectNative("mailmind");
 }

@@ -139,6 +139,11 @@ export function onFolderEvents({ renamed, changed, recounted, opened }) {
     [onCreated, onDeleted, onUpdated].forEach((event) => event.addListener(changed));
   }
   folders.onCopied.addListener(changed);
-  folders.onFolderInfoChanged.addListener(({ id }, info) => "totalMessageCount" in info && recounted(id));
+  onRecounted(recounted);
   mailTabs.onDisplayedFolderChanged.addListener((_, folder) => folder && opened(folder.id));
+}
+
+/** @param {(folderId: string) => void} listener */
+export function onRecounted(listener) {
+  messenger.folders.onFolderInfoChanged.addListener(({ id }, info) => "totalMessageCount" in info && listener(id));
 }

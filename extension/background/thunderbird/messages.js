@@ -1,6 +1,8 @@
 // Reading, moving and changing messages. No call here marks a message as read or decrypts it, unless it says so.
 
+import { keyOf } from "../../common/keys.js";
 import { sleep } from "../time.js";
+import { everyMessage } from "./lists.js";
 
 const EVENT_MS = 1000;
 
@@ -35,17 +37,32 @@ export function moveMessages(ids, folderId, { copy = false, isUserAction }) {
 /**
  * Thunderbird chooses the folder by the account's settings, and runs the user's filters for archiving.
  *
- * @param {number[]} ids
- * @returns {Promise<boolean>} False where archiving is turned off. Thunderbird then does nothing and reports success.
+ * @param {MessageHeader[]} headers
+ * @returns {Promise<Map<string, string> | null>} Where each has gone, by its key. Null where archiving is turned off.
+ *   Thunderbird then does nothing and reports success.
  */
-export async function archiveMessages(ids) {
-  /** @type {PromiseWithResolvers<boolean>} */
-  const { promise: moved, resolve } = Promise.withResolvers();
-  const noteMove = () => resolve(true);
+export async function archiveMessages(headers) {
+  const keys = new Set(headers.map(keyOf));
+  const places = new Map();
+  /** @type {PromiseWithResolvers<void>} */
+  const { promise: allMoved, resolve } = Promise.withResolvers();
+  /** @type {Promise<unknown>[]} */
+  const listings = [];
+  const noteMove = (/** @type {unknown} */ _, /** @type {MessageList} */ after) => listings.push(notePlaces(after));
+  /** @param {MessageList} after */
+  async function notePlaces(after) {
+    for (const header of await everyMessage(after)) {
+      places.set(keyOf(header), header.folder?.id);
+      keys.delete(keyOf(header));
+    }
+    return keys.size || resolve();
+  }
   messenger.messages.onMoved.addListener(noteMove);
   try {
-    await messenger.messages.archive(ids);
-    return (await Promise.race([moved, sleep(EVENT_MS)])) || !(await currentHeader(ids[0]));
+    await messenger.messages.archive(headers.map(({ id }) => id));
+    await Promise.race([allMoved, sleep(EVENT_MS)]);
+    await Promise.all(listings);
+    return places.size || !(await currentHeader(headers[0].id)) ? places : null;
   } finally {
     messenger.messages.onMoved.removeListener(noteMove);
   }

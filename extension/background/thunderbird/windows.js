@@ -1,13 +1,21 @@
 // Thunderbird's windows: what is selected, and the add-on's buttons, menus, shortcuts and pages.
 
-import { sleep } from "../time.js";
+import { askUntil, sleep } from "../time.js";
 import { everyMessage } from "./lists.js";
 
 const PICKER_WINDOW = { width: 500, height: 420 };
-const [CLOSING_TRIES, CLOSING_PAUSE_MS] = [200, 5];
+const UNTIL_CLOSED = { tries: 200, pauseMs: 5 };
+const [RED, BLUE] = ["#c4321a", "#1a63c4"];
 const [RESTORING_TRIES, LOADING_MS] = [10, 2000];
 
-/** @param {Tab} tab Shortcuts also fire while composing, in the address book and in the calendar. */
+/** @typedef {"toolbar" | "header" | "compose"} ButtonName */
+
+/** @param {ButtonName} name */
+function buttonCalled(name) {
+  return { toolbar: messenger.action, header: messenger.messageDisplayAction, compose: messenger.composeAction }[name];
+}
+
+/** @param {Tab} tab */
 export function showsMail({ type }) {
   return type === "mail" || type === "messageDisplay";
 }
@@ -39,15 +47,35 @@ export function select(tabId, messageIds) {
 /**
  * Showing a folder is the only way to have Thunderbird sync it.
  *
- * @param {Tab} tab
  * @param {string} folderId
  * @param {number} milliseconds
  */
-export async function visitFolder(tab, folderId, milliseconds) {
-  const { displayedFolder } = await messenger.mailTabs.get(tab.id);
-  await messenger.mailTabs.update(tab.id, { displayedFolderId: folderId });
-  await messenger.mailTabs.update(tab.id, { displayedFolderId: displayedFolder?.id ?? folderId });
-  await sleep(milliseconds);
+export async function visitFolder(folderId, milliseconds) {
+  const tab = await firstMailTab();
+  if (tab) {
+    await messenger.mailTabs.update(tab.tabId, { displayedFolderId: folderId });
+    await messenger.mailTabs.update(tab.tabId, { displayedFolderId: tab.displayedFolder?.id ?? folderId });
+    await sleep(milliseconds);
+  }
+}
+
+/** @param {Tab | undefined} tab */
+export async function shownFolder(tab) {
+  return tab?.type === "mail" ? (await messenger.mailTabs.get(tab.id)).displayedFolder : undefined;
+}
+
+/**
+ * @param {Tab | undefined} tab Where the user is, which need not be a mail tab.
+ * @param {string} folderId
+ * @param {boolean} inNewTab
+ */
+export async function showFolder(tab, folderId, inNewTab) {
+  const tabId = tab?.type === "mail" ? tab.id : (await firstMailTab())?.tabId;
+  const shown = await (inNewTab || tabId === undefined
+    ? messenger.mailTabs.create({ displayedFolderId: folderId })
+    : messenger.mailTabs.update(tabId, { displayedFolderId: folderId }));
+  await showTab(shown.tabId);
+  await messenger.windows.update(shown.windowId, { focused: true });
 }
 
 export async function firstMailTab() {
@@ -90,18 +118,17 @@ export function onShortcut(listener) {
 /**
  * Thunderbird also reports success for a button that a style sheet hides, though nothing opens.
  *
- * @param {"toolbar" | "header"} button
+ * @param {ButtonName} button
  * @param {Tab} tab
  * @returns {Promise<boolean>} False if there is no such button.
  */
 export function openPopup(button, { windowId }) {
-  return (button === "toolbar" ? messenger.action : messenger.messageDisplayAction).openPopup({ windowId });
+  return buttonCalled(button).openPopup({ windowId });
 }
 
-export async function popupClosed() {
-  for (let tries = 0; tries < CLOSING_TRIES && messenger.extension.getViews({ type: "popup" }).length; tries++) {
-    await sleep(CLOSING_PAUSE_MS);
-  }
+export function popupClosed() {
+  const popups = () => messenger.extension.getViews({ type: "popup" });
+  return askUntil(popups, ({ length }) => !length, UNTIL_CLOSED);
 }
 
 /** @param {string} url */
@@ -112,14 +139,23 @@ export function openWindow(url) {
 /**
  * It stays when the message changes. Null gives the default.
  *
- * @param {number} tabId
+ * @param {ButtonName} name
+ * @param {number | undefined} tabId With none, in all tabs.
  * @param {string | null} label
  * @param {string | null} title
  */
-export async function labelHeaderButton(tabId, label, title) {
-  const button = messenger.messageDisplayAction;
+export async function labelButton(name, tabId, label, title) {
+  const button = buttonCalled(name);
   // The tab may have been closed.
   await Promise.allSettled([button.setLabel({ tabId, label }), button.setTitle({ tabId, title })]);
+}
+
+/** @param {string} text */
+export async function badgeToolbarButton(text) {
+  await Promise.all([
+    messenger.action.setBadgeText({ text }),
+    messenger.action.setBadgeBackgroundColor({ color: BLUE }),
+  ]);
 }
 
 /**
@@ -171,9 +207,10 @@ export class Space {
 
   /**
    * @param {string} badgeText
-   * @param {string} badgeBackgroundColor
+   * @param {boolean} isWarning
    */
-  async setBadge(badgeText, badgeBackgroundColor) {
+  async setBadge(badgeText, isWarning) {
+    const badgeBackgroundColor = isWarning ? RED : BLUE;
     await messenger.spaces.update(await this.#id, { title: this.title, badgeText, badgeBackgroundColor });
   }
 }

@@ -8,7 +8,7 @@ import { text } from "../../common/text.js";
  * @param {HTMLDialogElement} dialog
  * @returns {Promise<void>} When it has closed, and the focus is back where it was.
  */
-function show(dialog) {
+export function show(dialog) {
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.remove())));

@@ -1,7 +1,7 @@
 // Saving and opening files.
 
 import { offerDownload } from "../../background/thunderbird/addon.js";
-import { element, input } from "../../common/page.js";
+import { ask, element, input } from "../../common/page.js";
 import { Problem } from "../../common/problem.js";
 import { text } from "../../common/text.js";
 import { on } from "./frame.js";
@@ -15,6 +15,10 @@ const MAX_MEGABYTES = 30;
  */
 export function saveFile(filename, content) {
   return offerDownload(filename, new Blob([content]));
+}
+
+export async function saveBackup() {
+  await saveFile("mailmind.json", (await ask("export", {})).content);
 }
 
 /**

@@ -7,7 +7,7 @@ import { text } from "../../common/text.js";
 
 /** @typedef {import("../../background/sync/progress.js").Progress} Progress */
 
-const PAGES = ["overview", "review", "people", "folders", "log", "words", "settings"];
+const PAGES = ["overview", "review", "people", "folders", "rules", "log", "words", "settings"];
 // Counting a large mailbox takes the host a quarter of a second, which learning needs more.
 const REFRESH_MS = 10_000;
 
@@ -75,6 +75,7 @@ export function startPage(load, follow = () => {}) {
   });
   document.body.prepend(create("header", {}, title, create("nav", {}, ...links)), ...createNotices(retry));
   element("#problem").after(create("section", { id: "questions", role: "alert" }));
+  element("#progress").after(create("p", { id: "retrained", role: "status", hidden: true }, `✓ ${text("retrained")}`));
 
   /** @type {Progress | null} */
   let latest = null;
@@ -91,6 +92,13 @@ export function startPage(load, follow = () => {}) {
     const before = latest;
     latest = progress;
     showProgress(progress);
+    if (before && progress.retrainings > before.retrainings) {
+      element("#retrained").hidden = false;
+    } else if (progress.phase !== "idle" && before?.phase === "idle") {
+      element("#retrained").hidden = true;
+    }
+    const unseen = progress.unseenMoves ? ` (${progress.unseenMoves.toLocaleString()})` : "";
+    element("nav [href='log.html']").textContent = text("page_log") + unseen;
     if (JSON.stringify(progress.questions) !== JSON.stringify(before?.questions)) {
       element("#questions").replaceChildren(...progress.questions.map(drawQuestion));
     }

@@ -1,13 +1,14 @@
 // The messages of a review that are bound for one folder.
 
 import { element, fill, instantiate } from "../../common/page.js";
-import { percent, text } from "../../common/text.js";
+import { chanceInWords, text } from "../../common/text.js";
 import { setActions } from "./rows.js";
 
 /**
  * @typedef {object} Entry
  * @property {ShownHeader} header
  * @property {number} probability
+ * @property {boolean} [by_rule]
  * @property {boolean} skipped
  * @property {HTMLElement} [row]
  *
@@ -78,8 +79,12 @@ export class Group {
     rows.forEach((row, at) => list.children[at] === row || list.insertBefore(row, list.children[at] ?? null));
     element(".more", this.element).hidden = this.entries.length <= this.#limit;
     const size = text("stateMessages", this.entries.length);
+    const chance = chanceInWords({
+      probability: this.confidence,
+      by_rule: this.entries.every((entry) => entry.by_rule),
+    });
     fill(this.heading, {
-      ".size": this.folderId && this.entries.length ? `${size} · ${percent(this.confidence)}` : size,
+      ".size": this.folderId && this.entries.length ? `${size} · ${chance}` : size,
       ".accept": text("acceptGroup", this.chosen().length),
     });
   }
@@ -93,7 +98,7 @@ export class Group {
     const row = instantiate("#message");
     const { author, subject } = entry.header;
     fill(row, { ".author": author.replace(/^"?(.+?)"? <.*/, "$1"), ".subject": subject, ".skip": text("skip") });
-    fill(row, { ".confidence": this.folderId ? percent(entry.probability) : "" });
+    fill(row, { ".confidence": this.folderId ? chanceInWords(entry) : "" });
     row.title = `${author}\n${subject}`;
     setActions(row, {
       Enter: () => this.#accept(),

@@ -1,0 +1,83 @@
+// Carries out what the user has chosen in the picker. Each is one command, because the picker may close meanwhile.
+
+import { keyOf } from "../../common/keys.js";
+import { text } from "../../common/text.js";
+import { showFolder } from "../thunderbird/windows.js";
+import { restOfConversation } from "./conversation.js";
+import { archive, file, shortName } from "./filing.js";
+import { confirm, tell } from "./notices.js";
+import { picker } from "./picker.js";
+
+/**
+ * @param {object} details
+ * @param {MessageHeader[]} details.headers
+ * @param {import("./filing.js").Destination | null} details.destination Null to archive.
+ * @param {boolean} details.copy
+ * @param {boolean} details.withConversation
+ * @param {boolean} details.isWarned
+ * @returns {Promise<boolean>} False if the user must first be told that keys have got through.
+ */
+export async function filePicked({ headers: claimed, destination, copy, withConversation, isWarned }) {
+  const headers = await picker.toFile(claimed, isWarned);
+  if (headers && withConversation) {
+    await fileConversation(headers, destination, copy);
+  } else if (headers) {
+    await (destination ? file("message", [{ headers, destination, copy }]) : archive(headers));
+  }
+  return headers !== null;
+}
+
+/**
+ * @param {MessageHeader[]} headers
+ * @param {import("./filing.js").Destination | null} destination
+ * @param {boolean} copy
+ */
+async function fileConversation(headers, destination, copy) {
+  const [{ moving, copying, missing }, tab] = await Promise.all([restOfConversation(headers), picker.tab()]);
+  const all = [...headers, ...moving];
+  if (destination) {
+    const moves = [
+      { headers: all, destination, copy },
+      { headers: copying, destination, copy: true },
+    ];
+    const { steps } = await file(moving.length + copying.length ? "conversation" : "message", moves);
+    const name = await shortName(steps.at(0)?.folder ?? "");
+    await confirm(text("filedSeveral", name ?? "", steps.flatMap(({ traces }) => traces).length), tab);
+  } else {
+    await archive(all);
+  }
+  if (missing) {
+    await tell(text("conversationMissing", missing));
+  }
+}
+
+/**
+ * @param {object} details
+ * @param {MessageHeader[]} details.headers
+ * @param {Record<string, Host.Destination>} details.each By the key of each message that is to go.
+ * @param {boolean} details.copy
+ * @param {boolean} details.isWarned
+ */
+export async function fileEach({ headers: claimed, each, copy, isWarned }) {
+  const headers = await picker.toFile(claimed, isWarned);
+  if (headers) {
+    const going = headers.filter((header) => keyOf(header) in each);
+    const byFolder = Map.groupBy(going, (header) => each[keyOf(header)].key);
+    await file(
+      "each",
+      [...byFolder].map(([destination, its]) => ({ headers: its, destination, copy })),
+    );
+    await confirm(text("filedEach", going.length, headers.length), await picker.tab());
+  }
+  return headers !== null;
+}
+
+/** @param {{tab: Tab | undefined, folderId: string, inNewTab: boolean, isWarned: boolean}} details */
+export async function goTo({ tab, folderId, inNewTab, isWarned }) {
+  // What stray keys have done is put right first.
+  const mayGo = (await picker.toFile([], isWarned)) !== null;
+  if (mayGo) {
+    await showFolder(tab, folderId, inNewTab);
+  }
+  return mayGo;
+}

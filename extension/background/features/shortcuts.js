@@ -1,0 +1,36 @@
+// What the keyboard shortcuts do. manifest.json has their keys.
+
+import { undoneInWords } from "../../common/text.js";
+import { mailbox } from "../sync/mailbox.js";
+import { progress } from "../sync/progress.js";
+import { isComposing } from "../thunderbird/compose.js";
+import { onShortcut, shownFolder, showsMail } from "../thunderbird/windows.js";
+import { button } from "./button.js";
+import { confirm, tell, tellProblem } from "./notices.js";
+import { picker } from "./picker.js";
+import { undo } from "./undoing.js";
+
+/** @type {Record<string, (tab: Tab) => unknown>} They fire in every window and tab. */
+const SHORTCUTS = Object.freeze({
+  pick: (tab) => (showsMail(tab) || isComposing(tab)) && picker.open(tab),
+  "file-in-best": (tab) => showsMail(tab) && button.fileInBest(tab),
+  "go-to-folder": (tab) => !isComposing(tab) && picker.open(tab, { isToGo: true }),
+  review: async (tab) => !isComposing(tab) && review((await shownFolder(tab))?.id),
+  undo: (tab) => !isComposing(tab) && undoLast(tab).catch(tellProblem),
+});
+
+export function addShortcuts() {
+  onShortcut((name, tab) => SHORTCUTS[name](tab));
+}
+
+/** @param {string | null | undefined} folderId For none, or for a view of several folders, the Inbox is reviewed. */
+export async function review(folderId) {
+  const isReal = (await mailbox.tree()).folders.some(({ key, virtual }) => key === folderId && !virtual);
+  await progress.openDashboard(isReal ? `review.html?folder=${encodeURIComponent(folderId ?? "")}` : "review.html");
+}
+
+/** @param {Tab} tab */
+async function undoLast(tab) {
+  const undone = await undo(null);
+  await (undone && undone.back === undone.all ? confirm(undoneInWords(undone), tab) : tell(undoneInWords(undone)));
+}
