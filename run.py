@@ -107,9 +107,9 @@ def test(*pytest_options: str) -> None:
     run(programs / "ruff", "format", "--check")
     run(programs / "mypy")
     run("npx", "--no-install", "eslint", ".")
-    run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/sync")
+    run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/node")
     run("npx", "--no-install", "tsc")
-    run("node", "--test", ROOT / "tests/sync/plan.test.js")
+    run("node", "--test", *sorted(ROOT.glob("tests/node/*.test.js")))
     run(programs / "pytest", "--numprocesses=2", *pytest_options)
 
 

@@ -7,7 +7,7 @@ import { button } from "./features/button.js";
 import { commands } from "./features/commands.js";
 import { passLogOn } from "./features/log.js";
 import { addMenus } from "./features/menus.js";
-import { showUnseenMoves, tell } from "./features/notices.js";
+import { confirm, showUnseenMoves } from "./features/notices.js";
 import { picker } from "./features/picker.js";
 import { followSending } from "./features/sending.js";
 import { addShortcuts } from "./features/shortcuts.js";
@@ -58,7 +58,7 @@ addMenus();
 showUnseenMoves();
 button.start();
 learner.onThorough = () => passLogOn().then(alignTags);
-learner.onRetrained = () => tell(text("retrained"));
+learner.onRetrained = () => confirm(text("retrained"), true);
 learner.start();
 
 // `onInstalled` does not fire for an add-on that was copied into the profile and then turned on.

@@ -123,6 +123,8 @@ function draw({ time, steps, why, state, undo }, folders, isNew) {
     const undone = await undo().finally(() => fill(row, { ".state": "" }));
     button.hidden = undone?.back === undone?.all;
     fill(row, { ".state": button.hidden ? text("log_undone") : undoneInWords(undone) });
+    // The list may have been loaded again meanwhile.
+    await (row.isConnected || load());
   });
   return row;
 }

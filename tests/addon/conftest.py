@@ -2,6 +2,7 @@ import pytest
 
 from mailmind.demo.sample import OWNER
 from tests.support.dovecot import Dovecot
+from tests.support.office import open_office
 from tests.support.programs import as_user, mailmind
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
@@ -24,6 +25,18 @@ def install(tmp_path, screen):
         return thunderbird, User(thunderbird)
 
     return install
+
+
+@pytest.fixture(scope="module")
+def shared_office(tmp_path_factory, screen):
+    with open_office(tmp_path_factory.mktemp("office"), screen) as office:
+        yield office
+
+
+@pytest.fixture
+def office(shared_office):
+    yield shared_office
+    shared_office.tidy()
 
 
 @pytest.fixture

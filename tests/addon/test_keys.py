@@ -119,7 +119,7 @@ def test_both_shortcuts_file_with_the_message_pane_hidden(install, sample, filed
         wait_for(lambda: "Ihr Bescheid ist da" in thunderbird.subjects("Finance/Steuer"))
 
 
-def test_the_shortcut_works_with_hidden_buttons_and_does_nothing_while_composing(install, sample, filed):
+def test_the_shortcut_works_with_hidden_buttons_and_files_nothing_at_once_while_composing(install, sample, filed):
     hide = """const sheets = Cc["@mozilla.org/content/style-sheet-service;1"].getService(Ci.nsIStyleSheetService);
         const css = encodeURIComponent(`${args[0]} { display: none !important }`);
         sheets.loadAndRegisterSheet(Services.io.newURI(`data:text/css,${css}`), sheets.USER_SHEET);"""
@@ -146,7 +146,7 @@ def test_the_shortcut_works_with_hidden_buttons_and_does_nothing_while_composing
         wait_for(lambda: user.screen.windows("^Write"))
         user.screen.focus("^Write")
         pickers = thunderbird.chrome(PICKERS)
-        user.screen.press("alt+shift+s", "alt+shift+1")
+        user.screen.press("alt+shift+1", "alt+shift+z", "alt+shift+o")
         time.sleep(2)
         assert (thunderbird.chrome(PICKERS), user.screen.windows("Suggest folder")) == (pickers, [])
         assert len(thunderbird.subjects("Inbox")) == 6
@@ -187,12 +187,13 @@ def test_a_deleted_folder_is_not_found_by_typing(install):
 
 def test_enter_does_not_file_by_a_doubtful_guess(install, sample, filed):
     stranger = compose("zed@new.example", "Paddling", "Kayaks for hire.")
-    sample["Inbox"].append(stranger)
+    another = compose("yan@odd.example", "Tuba", "Brass lessons.")
+    sample["Inbox"] += [stranger, another]
     thunderbird, user = install(sample)
     with thunderbird:
         user.wait_until_learned(filed)
         thunderbird.show("Inbox", DORMER)
-        for selection in ([message_id(stranger)], [f"inbox.{n}@sample.example" for n in range(6)]):
+        for selection in ([message_id(stranger)], [message_id(stranger), message_id(another)]):
             thunderbird.select(*selection)
             user.pick()
             user.screen.screenshot(f"picker-doubtful-{len(selection)}")
@@ -200,7 +201,7 @@ def test_enter_does_not_file_by_a_doubtful_guess(install, sample, filed):
             assert not user.preselected()
             user.screen.press("Return")
             user.close_picker()
-        assert len(thunderbird.subjects("Inbox")) == 8
+        assert len(thunderbird.subjects("Inbox")) == 9
 
 
 def test_an_arrow_just_before_the_shortcut_chooses_the_message(install):

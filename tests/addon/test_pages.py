@@ -8,7 +8,7 @@ from tests.support.stores import contents
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
-PAGES = ("overview", "review", "people", "folders", "log", "words", "settings")
+PAGES = ("overview", "review", "people", "folders", "rules", "log", "words", "settings")
 PERSON = "return document.activeElement.dataset.address;"
 CLIPPED = """return [...document.querySelectorAll("body, button, summary, td, nav")]
     .filter(node => node.checkVisibility() && node.scrollWidth > node.clientWidth + 1).map(node => node.textContent);"""

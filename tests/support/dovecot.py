@@ -106,6 +106,10 @@ class Dovecot:
     def folders(self):
         return {line.decode().split(" ", 1)[1].rpartition('" ')[2].strip('"') for line in self.client.list()[1]}
 
+    def selectable(self):
+        parents = [line.decode() for line in self.client.list()[1] if rb"\Noselect" in line]
+        return {name for name in self.folders() if not any(line.rstrip('"').endswith(name) for line in parents)}
+
     def rename(self, old, new):
         """As another client would, with its subfolders."""
         self.client.select("INBOX", readonly=True)

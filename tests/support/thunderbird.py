@@ -4,7 +4,7 @@ import json
 import os
 import re
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -72,6 +72,18 @@ class Thunderbird:
         account |= {"mail.accountmanager.accounts": f"{LOCAL},{IMAP}", "mail.identity.id2.useremail": self._owner}
         add_preferences(self.profile, account)
 
+    def add_smtp(self, port):
+        """For the IMAP account, which keeps its copies in Sent."""
+        server = {"hostname": "127.0.0.1", "port": port, "authMethod": 1, "try_ssl": 0}
+        add_preferences(self.profile, {f"mail.smtpserver.smtp1.{name}": value for name, value in server.items()})
+        sending = {
+            "mail.smtpservers": "smtp1",
+            "mail.smtp.defaultserver": "smtp1",
+            "mail.warn_on_send_accel_key": False,
+        }
+        sending |= {"mail.identity.id2.fcc_folder": "imap://me@127.0.0.1/Sent", "mail.identity.id2.valid": True}
+        add_preferences(self.profile, sending | {"mail.accountmanager.defaultaccount": IMAP})
+
     def replace_host(self, script):
         """Registers a shell script in the host's place."""
         program = self.home / "other-host"
@@ -118,6 +130,10 @@ class Thunderbird:
             self._process.wait(30)
         finally:
             self._process.kill()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
 
     def chrome(self, body, *args):
         """Runs a function body with full privileges. In scope: args, win, tabmail, MailServices, folderAt, sleep."""
@@ -235,6 +251,16 @@ class Thunderbird:
             with suppress(psutil.NoSuchProcess):
                 found += [process] * ("mailmind-host" in " ".join(process.cmdline()))
         return found
+
+    @contextmanager
+    def frozen_host(self):
+        (host,) = self.hosts()
+        host.suspend()
+        try:
+            yield
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                host.resume()
 
     def show(self, path, message_id, account=LOCAL):
         """Selects a message in the mail tab, and waits until it is displayed."""

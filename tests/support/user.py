@@ -1,6 +1,7 @@
 """What a person does and sees in Thunderbird with MailMind installed."""
 
 import sqlite3
+import time
 from contextlib import closing
 
 from mailmind.demo.profile import add_preferences
@@ -81,6 +82,15 @@ class User:
         self.screen.press("alt+shift+s")
         self.wait_for_picker()
 
+    def search(self, shortcut, text):
+        """Types in the picker, after a look at it."""
+        self.screen.press(shortcut)
+        wait_for(lambda: self.thunderbird.page("popup", "return document.hasFocus();"))
+        time.sleep(0.3)
+        self.screen.type(text)
+        if not text.endswith("\n"):
+            wait_for(lambda: self.thunderbird.page("popup", "return document.querySelector('#search').value;") == text)
+
     def close_picker(self, key="Escape"):
         self.screen.press(key)
         self.wait_for_picker_to_close()
@@ -100,6 +110,21 @@ class User:
     def button_label(self):
         return self.thunderbird.chrome("""return tabmail.currentAboutMessage.document
             .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]").label;""")
+
+    def toolbar_button(self):
+        """Its label and its badge."""
+        return self.thunderbird.chrome("""
+            const button = win.document.querySelector("#unifiedToolbar [extension^=mailmind]");
+            const label = button.matches(".prefer-icon-only") ? "" : button.textContent.trim();
+            return [label, button.getAttribute("badge") ?? ""];""")
+
+    def notifications(self):
+        """Where Thunderbird shows them itself, each is a small window."""
+        return self.thunderbird.chrome("""return [...Services.wm.getEnumerator("alert:alert")]
+            .map(alert => alert.document.getElementById("alertTextLabel")?.textContent ?? "");""")
+
+    def dismiss_notifications(self):
+        self.thunderbird.chrome('for (const alert of Services.wm.getEnumerator("alert:alert")) alert.close();')
 
     def store(self):
         (directory,) = self.thunderbird.home.glob(".local/share/mailmind/stores/*")

@@ -103,5 +103,5 @@ async function fileAndConfirm(header, destination, tab) {
   } catch (failure) {
     return picker.open(tab, { failure });
   }
-  await confirm(text("filedOne", (await shortName(destination)) ?? ""), tab);
+  await confirm(text("filedOne", (await shortName(destination)) ?? ""), tab.type !== "mail");
 }

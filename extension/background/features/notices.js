@@ -1,6 +1,5 @@
 // Says what MailMind has done, where the user would not see it otherwise.
 
-import { reportOf } from "../../common/problem.js";
 import { text } from "../../common/text.js";
 import { memory, recalled, remember } from "../memory.js";
 import { progress } from "../sync/progress.js";
@@ -8,30 +7,38 @@ import { showNotification } from "../thunderbird/addon.js";
 import { badgeToolbarButton, labelButton } from "../thunderbird/windows.js";
 import { outlasts } from "../time.js";
 
-const SHOWN_MS = 5000;
+const [CONFIRMED_MS, WARNED_MS] = [5000, 30_000];
 
 /**
- * On the toolbar's button for a moment. A message's own window has no such button, and may have closed.
- *
  * @param {string} what
- * @param {Tab} [tab] Where the user is.
+ * @param {boolean} mayBeAway The user may not be looking at a tab that has the toolbar's button.
  */
-export async function confirm(what, tab) {
-  if (tab && tab.type !== "mail") {
-    return tell(what);
-  }
-  await Promise.all([labelButton("toolbar", undefined, what, what), badgeToolbarButton("✓")]);
-  outlasts("confirmation", SHOWN_MS).then((isLast) => (isLast ? showUnseenMoves() : undefined));
+export async function confirm(what, mayBeAway = false) {
+  await showOnButton(what, what, "✓", CONFIRMED_MS);
+  await (mayBeAway && showNotification(text("name"), what));
 }
 
-/** @param {string} what For what the user must not miss. */
-export async function tell(what) {
-  await showNotification(text("name"), what);
+/**
+ * The desktop may show no notifications, so the button says it too.
+ *
+ * @param {string} inShort
+ * @param {string} inFull
+ */
+export async function warn(inShort, inFull) {
+  await showOnButton(inShort, inFull, "!", WARNED_MS);
+  await showNotification(text("name"), inFull);
 }
 
-/** @param {unknown} error */
-export function tellProblem(error) {
-  return tell(reportOf(error).message);
+/**
+ * @param {string} label
+ * @param {string} title
+ * @param {string} badge
+ * @param {number} milliseconds
+ */
+async function showOnButton(label, title, badge, milliseconds) {
+  outlasts("notice", milliseconds).then((isLast) => (isLast ? showUnseenMoves() : undefined));
+  // The space keeps the badge off the label's last letter.
+  await Promise.all([labelButton("toolbar", undefined, `${label}\u2002`, title), badgeToolbarButton(badge)]);
 }
 
 /** @param {number} unseenMoves Automatic moves since the user last saw the Log. */

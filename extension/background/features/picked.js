@@ -5,7 +5,7 @@ import { text } from "../../common/text.js";
 import { showFolder } from "../thunderbird/windows.js";
 import { restOfConversation } from "./conversation.js";
 import { archive, file, shortName } from "./filing.js";
-import { confirm, tell } from "./notices.js";
+import { confirm, warn } from "./notices.js";
 import { picker } from "./picker.js";
 
 /**
@@ -33,7 +33,7 @@ export async function filePicked({ headers: claimed, destination, copy, withConv
  * @param {boolean} copy
  */
 async function fileConversation(headers, destination, copy) {
-  const [{ moving, copying, missing }, tab] = await Promise.all([restOfConversation(headers), picker.tab()]);
+  const { moving, copying, missing } = await restOfConversation(headers);
   const all = [...headers, ...moving];
   if (destination) {
     const moves = [
@@ -42,12 +42,12 @@ async function fileConversation(headers, destination, copy) {
     ];
     const { steps } = await file(moving.length + copying.length ? "conversation" : "message", moves);
     const name = await shortName(steps.at(0)?.folder ?? "");
-    await confirm(text("filedSeveral", name ?? "", steps.flatMap(({ traces }) => traces).length), tab);
+    await confirm(text("filedSeveral", name ?? "", steps.flatMap(({ traces }) => traces).length));
   } else {
     await archive(all);
   }
   if (missing) {
-    await tell(text("conversationMissing", missing));
+    await warn(text("notAllFiled"), text("conversationMissing", missing));
   }
 }
 
@@ -67,7 +67,7 @@ export async function fileEach({ headers: claimed, each, copy, isWarned }) {
       "each",
       [...byFolder].map(([destination, its]) => ({ headers: its, destination, copy })),
     );
-    await confirm(text("filedEach", going.length, headers.length), await picker.tab());
+    await confirm(text("filedEach", going.length, headers.length));
   }
   return headers !== null;
 }

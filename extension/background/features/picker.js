@@ -155,11 +155,6 @@ class Picker {
     return { purpose, tab, headers, time: opening.time };
   }
 
-  /** Where it was opened last. */
-  tab() {
-    return this.#opening?.tab;
-  }
-
   /** For the selection that was claimed last. */
   ranking() {
     return this.#opening?.ranking ?? null;

@@ -10,7 +10,7 @@ import { onRecounted } from "../thunderbird/folders.js";
 import { everyMessage, findMessages, listMessages } from "../thunderbird/lists.js";
 import { inTurn, sleep, whenQuiet } from "../time.js";
 import { file, shortName } from "./filing.js";
-import { confirm, tell, tellProblem } from "./notices.js";
+import { confirm, warn } from "./notices.js";
 import { picker } from "./picker.js";
 
 /**
@@ -29,7 +29,7 @@ const GIVEN_UP_MS = 30 * 86_400_000;
 
 export function followSending() {
   onComposing((tab) => picker.drafts.of(tab.id));
-  onSendingEnds((tab, outcome) => noteOutcome(tab, outcome).catch(tellProblem));
+  onSendingEnds((tab, outcome) => noteOutcome(tab, outcome).catch(warnOfFailure));
   const lookSoon = whenQuiet(RECOUNT_PAUSE_MS, () => lookForCopies().catch(() => {}));
   onRecounted(lookSoon);
   lookSoon();
@@ -65,7 +65,7 @@ async function noteOutcome(tab, { mode, error, messages, headerMessageId }) {
   await lookForCopies();
   if (mode === "sendNow") {
     await sleep(OVERDUE_MS);
-    await (memory.promised.includes(promised) && tell(text("sentOverdue")));
+    await (memory.promised.includes(promised) && warn(text("notFiledYet"), text("sentOverdue")));
   }
 }
 
@@ -78,7 +78,7 @@ function lookForCopies() {
         const promised = memory.promised.find(({ name }) => name === hashOf(copy.headerMessageId));
         if (promised) {
           await remember({ promised: memory.promised.filter((other) => other !== promised) });
-          await fileCopy(promised, copy);
+          await fileCopy(promised, copy).catch(warnOfFailure);
         }
       }
     }
@@ -96,19 +96,20 @@ async function fileCopy({ folderId: destination, answered }, copy) {
   // A folder that was moved to the Trash has another id, so it counts as gone too.
   const name = await shortName(destination);
   if (!name) {
-    return tell(text("sentFolderGone", copy.folder?.name ?? ""));
+    return warn(text("notFiled"), text("sentFolderGone", copy.folder?.name ?? ""));
   }
   const isMoved = memory.filing.move_sent && (await sentFolderIds()).includes(copy.folder?.id ?? "");
   const stillThere = answered ? await findMessages(answered.folderId, [answered.trace]).catch(() => []) : [];
-  try {
-    await file("sent", [
-      { headers: stillThere, destination },
-      { headers: [copy], destination, copy: !isMoved },
-    ]);
-    await confirm(text("filedSent", name));
-  } catch (error) {
-    await tell(`${text("sentNotFiled")} ${reportOf(error).message}`);
-  }
+  await file("sent", [
+    { headers: stillThere, destination },
+    { headers: [copy], destination, copy: !isMoved },
+  ]);
+  await confirm(text("filedSent", name));
+}
+
+/** @param {unknown} error */
+function warnOfFailure(error) {
+  return warn(text("notFiled"), `${text("sentNotFiled")} ${reportOf(error).message}`);
 }
 
 async function sentFolderIds() {

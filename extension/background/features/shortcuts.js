@@ -1,12 +1,13 @@
 // What the keyboard shortcuts do. manifest.json has their keys.
 
-import { undoneInWords } from "../../common/text.js";
+import { reportOf } from "../../common/problem.js";
+import { text, undoneInWords } from "../../common/text.js";
 import { mailbox } from "../sync/mailbox.js";
 import { progress } from "../sync/progress.js";
 import { isComposing } from "../thunderbird/compose.js";
 import { onShortcut, shownFolder, showsMail } from "../thunderbird/windows.js";
 import { button } from "./button.js";
-import { confirm, tell, tellProblem } from "./notices.js";
+import { confirm, warn } from "./notices.js";
 import { picker } from "./picker.js";
 import { undo } from "./undoing.js";
 
@@ -16,7 +17,7 @@ const SHORTCUTS = Object.freeze({
   "file-in-best": (tab) => showsMail(tab) && button.fileInBest(tab),
   "go-to-folder": (tab) => !isComposing(tab) && picker.open(tab, { isToGo: true }),
   review: async (tab) => !isComposing(tab) && review((await shownFolder(tab))?.id),
-  undo: (tab) => !isComposing(tab) && undoLast(tab).catch(tellProblem),
+  undo: (tab) => !isComposing(tab) && undoLast(tab),
 });
 
 export function addShortcuts() {
@@ -31,6 +32,13 @@ export async function review(folderId) {
 
 /** @param {Tab} tab */
 async function undoLast(tab) {
-  const undone = await undo(null);
-  await (undone && undone.back === undone.all ? confirm(undoneInWords(undone), tab) : tell(undoneInWords(undone)));
+  try {
+    const undone = await undo(null);
+    const isWhole = undone && undone.back === undone.all;
+    await (isWhole
+      ? confirm(undoneInWords(undone), tab.type !== "mail")
+      : warn(text("notUndone"), undoneInWords(undone)));
+  } catch (error) {
+    await warn(text("notUndone"), reportOf(error).message);
+  }
 }
