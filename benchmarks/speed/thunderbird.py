@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.speed.conversations import add_conversations, time_conversations
 from benchmarks.speed.timing import report, say, seconds
 from mailmind.bundle import EXTENSION
 from mailmind.demo.profile import add_preferences
@@ -64,6 +65,7 @@ def time_thunderbird(filed, scratch):
     for number, one in enumerate(filed):
         mailbox[one.folder if number < len(filed) - waiting else "Inbox"].append(one.raw)
     asked = list(filed[len(filed) - waiting :][:_ASKED])
+    conversations = add_conversations(mailbox, [one.message.date for one in filed[-waiting:]])
     with Screen() as screen:
         thunderbird = Thunderbird(scratch / "home", screen, mailbox, "me@home.example")
         mailbox.clear()
@@ -75,7 +77,7 @@ def time_thunderbird(filed, scratch):
         with thunderbird:
             rate = _learn(user, len(filed), asked)
             _time_picker(user, asked)
-            _time_review(user, waiting)
+            _time_review(user, waiting + conversations.in_inbox)
             for page, selector in (("people", ".person"), ("folders", ".folder-row"), ("overview", "#summary")):
                 _time_page(user, page, selector)
         requests = spy_on(thunderbird)
@@ -87,6 +89,7 @@ def time_thunderbird(filed, scratch):
             listed, read = (len(taught(requests, provisional)) for provisional in (True, False))
             say("Thunderbird, restart", f"{listed} messages listed, {read} read")
             _time_filing(user, asked)
+            time_conversations(user, conversations)
 
         shutil.rmtree(thunderbird.home)
         (scratch / "unused").rename(thunderbird.home)
@@ -159,6 +162,8 @@ def _time_filing(user, asked):
     for one in asked[:20]:
         thunderbird.show("Inbox", one.message.message_id)
         user.pick()
+        if not user.preselected():
+            user.screen.press("Down")
         user.close_picker("Return")
         times.append(wait_for(lambda: thunderbird.chrome("return win.moved > win.keydown && win.moved - win.keydown;")))
     report("Thunderbird, Enter to moved", [milliseconds / 1000 for milliseconds in times])

@@ -133,5 +133,7 @@ class Office:
         assert errors == []
 
     def _read_in(self, folder):
-        found = [one for one in self.user.ask("status")["folders"] if one["path"].lower() == folder.lower()]
+        found = [
+            one for one in self.user.ask("status")["folders"] if one["key"].lower() == f"{IMAP}://{folder}".lower()
+        ]
         return sum(one["messages"] - one["provisional"] for one in found)

@@ -42,7 +42,8 @@ async function fileConversation(headers, destination, copy) {
     ];
     const { steps } = await file(moving.length + copying.length ? "conversation" : "message", moves);
     const name = await shortName(steps.at(0)?.folder ?? "");
-    await confirm(text("filedSeveral", name ?? "", steps.flatMap(({ traces }) => traces).length));
+    const count = steps.flatMap(({ traces }) => traces).length;
+    await confirm(text(count > 1 ? "filedSeveral" : "filedOne", name ?? "", count));
   } else {
     await archive(all);
   }

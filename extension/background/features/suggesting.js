@@ -122,7 +122,7 @@ function sureFolders(headers, { rankings }) {
 }
 
 /**
- * Both sides, as in "Daughter → Parent", if MailMind is sure enough to tag.
+ * Both sides where they differ, as in "Daughter → Parent", if MailMind is sure enough to tag.
  *
  * @param {MessageHeader} header
  */
@@ -133,5 +133,5 @@ export async function relationship(header) {
     return text("senderForged");
   }
   const sides = sent ? [person?.user_is, person?.label] : [person?.label, person?.user_is];
-  return person?.tag ? sides.filter(Boolean).join(" → ") + (person.confirmed ? "" : "?") : "";
+  return person?.tag ? [...new Set(sides)].filter(Boolean).join(" → ") + (person.confirmed ? "" : "?") : "";
 }
