@@ -80,6 +80,16 @@ export async function inTurn(name, work) {
   return await navigator.locks.request(name, work);
 }
 
+/**
+ * Work is dropped if other work under its name has not ended.
+ *
+ * @param {string} name
+ * @param {() => Promise<unknown>} work
+ */
+export function unlessBusy(name, work) {
+  return navigator.locks.request(name, { ifAvailable: true }, (lock) => lock && work());
+}
+
 /** @param {string} name Resolves when all work that has been asked for under it is done. */
 export function turnsTaken(name) {
   return inTurn(name, () => {});

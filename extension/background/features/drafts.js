@@ -91,7 +91,7 @@ class Draft {
 
   /** For the picker. */
   async describe() {
-    await this.#read();
+    await (this.isBeingSent || this.#read());
     const filesAnswered = this.#details?.type === "reply" && this.#related ? this.#filesAnswered() : null;
     return { account: this.#details?.account, choice: this.#choice, isOn: memory.filing.file_on_send, filesAnswered };
   }

@@ -6,6 +6,7 @@ import { mailbox } from "../sync/mailbox.js";
 import { progress } from "../sync/progress.js";
 import { isComposing } from "../thunderbird/compose.js";
 import { onShortcut, shownFolder, showsMail } from "../thunderbird/windows.js";
+import { unlessBusy } from "../time.js";
 import { button } from "./button.js";
 import { confirm, warn } from "./notices.js";
 import { picker } from "./picker.js";
@@ -17,7 +18,8 @@ const SHORTCUTS = Object.freeze({
   "file-in-best": (tab) => showsMail(tab) && button.fileInBest(tab),
   "go-to-folder": (tab) => !isComposing(tab) && picker.open(tab, { isToGo: true }),
   review: async (tab) => !isComposing(tab) && review((await shownFolder(tab))?.id),
-  undo: (tab) => !isComposing(tab) && undoLast(tab),
+  // A key that is held down must not leave a queue of undos behind.
+  undo: (tab) => !isComposing(tab) && unlessBusy("undo key", () => undoLast(tab)),
 });
 
 export function addShortcuts() {
