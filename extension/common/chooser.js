@@ -61,6 +61,11 @@ export class Chooser {
     return this.#current;
   }
 
+  /** Resolves when the rows for the text in the field are there. */
+  drawn() {
+    return this.#current;
+  }
+
   /** @param {Row<Value>[]} rows */
   #show(rows) {
     this.#rows = rows;

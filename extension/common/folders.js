@@ -1,22 +1,9 @@
-// The user's folders, as the picker and the dashboard search and name them.
+// The user's folders, as the picker and the dashboard name them.
 
-import { MAX_ROWS } from "./chooser.js";
 import { ask } from "./page.js";
-import { placesFor } from "./places.js";
-import { Search } from "./search.js";
-import { spellings } from "./spellings.js";
-import { chanceInWords, text } from "./text.js";
+import { chanceInWords } from "./text.js";
 
-/**
- * @typedef {Awaited<ReturnType<import("./page.js").Commands["folders"]>>["folders"][number]} Folder
- * @typedef {import("./chooser.js").Row<string> & {isGuess?: boolean}} FolderRow
- *
- * @typedef {object} Searching
- * @property {string} [account] The one that the user is in.
- * @property {string | null} [except] The key of the folder that the messages are in.
- * @property {{key: string, probability?: number}[]} [suggestions]
- * @property {boolean} [mayBeMidWord] The first letters may have been lost.
- */
+/** @typedef {Awaited<ReturnType<import("./page.js").Commands["folders"]>>["folders"][number]} Folder */
 
 export async function loadFolders() {
   const { folders, accounts } = await ask("folders");
@@ -35,115 +22,26 @@ export class Folders {
     this.byPath = Map.groupBy(all, ({ path }) => path);
   }
 
-  /** @type {Search<Folder> | undefined} */
-  #search;
+  /** @type {Promise<import("./finder.js").Finder> | undefined} */
+  #finder;
+
+  /** Each module that the picker loads delays its first rows, so the search comes later. */
+  finder() {
+    this.#finder ??= import("./finder.js").then(({ Finder }) => new Finder(this));
+    return this.#finder;
+  }
 
   /**
    * The account is named if it is not the message's own, or if another has a folder of the same path.
    *
    * @param {{key: string, path: string, account: string, probability?: number, by_rule?: boolean, reason?: string}} folder
    * @param {string | undefined} ownAccount
-   * @returns {FolderRow}
+   * @returns {import("./chooser.js").Row<string>}
    */
   row(folder, ownAccount) {
     const { key, path, account, reason } = folder;
     const isPlain = account === ownAccount && (this.byPath.get(path)?.length ?? 0) < 2;
     const named = isPlain ? "" : this.accounts.get(account);
     return { value: key, path, account: named, confidence: chanceInWords(folder), reason };
-  }
-
-  /**
-   * Those that can take mail.
-   *
-   * @param {string} typed
-   * @param {Searching} searching
-   */
-  rows(typed, searching = {}) {
-    // Mail that lands in the Outbox is sent. An unreachable folder is found, so that choosing it can say why it fails.
-    const takesMail = (/** @type {Folder} */ { virtual, isUnreachable, special_use: uses }) =>
-      (!virtual || isUnreachable) && !uses.includes("outbox");
-    // What goes to the Trash or to Junk is as good as deleted, so it takes that folder's whole path, or an arrow key.
-    const [wanted] = spellings(typed);
-    const isAside = (/** @type {Folder} */ folder) =>
-      this.#isDiscarded(folder) && !spellings(folder.path).includes(wanted);
-    return this.#rows(typed, searching, takesMail, isAside);
-  }
-
-  /**
-   * Any that can be shown.
-   *
-   * @param {string} typed
-   * @param {Searching} searching
-   */
-  rowsToShow(typed, searching) {
-    const isDiscardedOwn = (/** @type {Folder} */ folder) => this.#isDiscarded(folder) && !folder.special_use.length;
-    return this.#rows(typed, searching, ({ isUnreachable }) => !isUnreachable, isDiscardedOwn);
-  }
-
-  /**
-   * With the rows that would create the folder. Where nothing matches, ↓ reaches the first of those at once.
-   *
-   * @param {string} typed
-   * @param {Searching} searching
-   */
-  rowsOrNew(typed, searching) {
-    const found = this.rows(typed, searching);
-    const parents = this.all.filter((folder) => !this.#isDiscarded(folder) || !folder.path.includes("/"));
-    const creating = placesFor(typed, parents, this.accounts, searching.account ?? "").map((place) => ({
-      ...this.row({ ...place, key: "" }, searching.account),
-      value: place,
-      path: text("createFolder", place.path),
-      deliberate: true,
-    }));
-    const hasMatch = found.length > 0 && !(found[0].isGuess && found[0].deliberate);
-    // A clear guess has Enter, and the next row must be the new folder.
-    const before = !hasMatch ? 0 : found[0].isGuess ? 1 : found.length;
-    return { rows: [...found.slice(0, before), ...creating, ...found.slice(before)], hasMatch };
-  }
-
-  /**
-   * @param {string} typed
-   * @param {Searching} searching
-   * @param {(folder: Folder) => boolean} isOffered
-   * @param {(folder: Folder) => boolean} isAside
-   * @returns {FolderRow[]}
-   */
-  #rows(typed, { account, except, suggestions = [], mayBeMidWord }, isOffered, isAside) {
-    this.#search ??= new Search(
-      this.all,
-      ({ path }) => path,
-      (folder) => this.accounts.get(folder.account) ?? "",
-    );
-    const chances = new Map(suggestions.map(({ key, probability }) => [key, probability]));
-    const preference = (/** @type {Folder} */ folder) =>
-      (chances.get(folder.key) ?? 0) + (folder.account === account ? 1e-6 : 0);
-    const matches = this.#search.find(typed, preference);
-    // A name that is typed right is no typo, also where its folder cannot be chosen.
-    const isGuess = !matches.length;
-    const { items, isClear } = isGuess ? this.#search.guess(typed, preference) : { items: matches, isClear: true };
-    const found = items.filter((folder) => folder.key !== except && isOffered(folder));
-    const isDoubtful = !isClear || (isGuess && found[0] !== items[0]);
-
-    const [firstWord] = spellings(typed)[0].split(/[\s/]/);
-    const beginsWord = (/** @type {Folder} */ { path }) =>
-      spellings(path).some((spelled) => ` ${spelled.replaceAll("/", " ")}`.includes(` ${firstWord}`));
-    const { kept = [], aside = [] } = Object.groupBy(found, (folder) => (isAside(folder) ? "aside" : "kept"));
-    return [...kept, ...aside].slice(0, MAX_ROWS).map((folder) => ({
-      ...this.row(folder, account),
-      isGuess,
-      deliberate: isDoubtful || isAside(folder) || (mayBeMidWord && !beginsWord(folder)),
-    }));
-  }
-
-  /**
-   * The flags serve while the host is away.
-   *
-   * @param {Folder} folder
-   * @returns {boolean}
-   */
-  #isDiscarded({ key, special_use: uses, entry }) {
-    const parent = this.byKey.get(key.slice(0, key.lastIndexOf("/")));
-    const roles = entry ? [entry.role] : uses;
-    return roles.includes("trash") || roles.includes("junk") || Boolean(!entry && parent && this.#isDiscarded(parent));
   }
 }

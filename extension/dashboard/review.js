@@ -42,7 +42,7 @@ const hooks = {
       const others = suggested.filter(({ key }) => key !== group.folderId);
       const { account, folder: except } = whereAre(headers);
       return typed
-        ? folders.rows(typed, { account, except, suggestions: others })
+        ? (await folders.finder()).rows(typed, { account, except, suggestions: others })
         : others.map((one) => folders.row(one, account));
     });
     if (folderId) {
@@ -164,7 +164,7 @@ list.addEventListener("keydown", holdStill, true);
 list.addEventListener("pointerdown", holdStill, true);
 on(element("#undo"), "click", undo);
 on(element("#source"), "click", async () => {
-  const key = await choose(text("chooseFolder"), async (typed) => folders.rows(typed));
+  const key = await choose(text("chooseFolder"), async (typed) => (await folders.finder()).rows(typed));
   if (key) {
     source = folders.byKey.get(key);
     element("#source").blur();

@@ -67,7 +67,7 @@ async function edit(rule) {
 on(element("#new"), "click", () => edit(null));
 on(element("#export"), "click", saveBackup);
 on(element("#close"), "click", async () => {
-  const key = await choose(text("closeAFolder"), async (typed) => folders.rowsToShow(typed, {}));
+  const key = await choose(text("closeAFolder"), async (typed) => (await folders.finder()).rowsToShow(typed, {}));
   await (key && exchange({ closed: { [key]: true } }));
 });
 document.addEventListener("visibilitychange", () => document.hidden || exchange());

@@ -19,6 +19,12 @@ addEventListener(
   true,
 );
 addEventListener("focus", () => (field.dataset.focused ??= String(performance.now())), true);
-addEventListener("DOMContentLoaded", () => import("./picker.js"));
+addEventListener("DOMContentLoaded", () => {
+  import("./picker.js");
+  // Asked for at once, these do not wait until the modules that need them have been read.
+  import("../common/chooser.js");
+  import("../common/problem.js");
+  import("../background/thunderbird/addon.js");
+});
 field.focus();
 focus();

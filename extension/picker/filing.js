@@ -1,6 +1,5 @@
 // The picker for selected messages.
 
-import { keyOf, whereAre } from "../common/keys.js";
 import { ask, element } from "../common/page.js";
 import { text } from "../common/text.js";
 import {
@@ -21,16 +20,17 @@ import {
  * @typedef {import("../common/folders.js").Folders} Folders
  * @typedef {import("./frame.js").Keys} Keys
  * @typedef {import("./frame.js").Row} Row
+ * @typedef {{headers: MessageHeader[], where: {folder?: string | null, account?: string}}} Selection
  */
 
 /**
  * @param {Folders} folders
- * @param {MessageHeader[]} headers
+ * @param {Selection} selection
  * @param {boolean} isAgain The first suggestions are asked for while the picker is still loading.
  * @returns {import("./frame.js").RowsFor}
  */
-export function startFiling(folders, headers, isAgain) {
-  const filing = new Filing(folders, headers, ask("suggest", isAgain ? { headers } : {}));
+export function startFiling(folders, selection, isAgain) {
+  const filing = new Filing(folders, selection, ask("suggest", isAgain ? { headers: selection.headers } : {}));
   return (typed) => (typed ? filing.found(typed) : filing.suggested());
 }
 
@@ -47,13 +47,13 @@ class Filing {
 
   /**
    * @param {Folders} folders
-   * @param {MessageHeader[]} headers
+   * @param {Selection} selection
    * @param {Promise<Ranking | null>} asked
    */
-  constructor(folders, headers, asked) {
+  constructor(folders, { headers, where }, asked) {
     this.#folders = folders;
     this.#headers = headers;
-    this.#where = whereAre(headers);
+    this.#where = where;
     this.#ranking = asked.catch((error) => fail(error) && null);
     this.#ranking.then((answer) => (this.#known = answer?.folders ?? []));
     showPurpose("searchFolders", "pickerKeys");
@@ -71,7 +71,7 @@ class Filing {
   async found(typed) {
     const { account, folder: except } = this.#where;
     const searching = { account, except, suggestions: this.#known, mayBeMidWord: mayBeMidWord() };
-    const { rows, hasMatch } = this.#folders.rowsOrNew(typed, searching);
+    const { rows, hasMatch } = (await this.#folders.finder()).rowsOrNew(typed, searching);
     showNote(hasMatch ? "" : text("noMatch"));
     return rows.map((row) => this.#toFile(row));
   }
@@ -93,45 +93,11 @@ class Filing {
     // It stands last, where ↑ reaches it at once, because the user has asked for a folder.
     const archive =
       answer.usually === "archived" ? [this.#toFile({ value: null, path: text("archive"), deliberate })] : [];
-    return [...this.#rowsForEach(answer), ...rows, ...archive];
-  }
-
-  /**
-   * @param {Ranking} answer
-   * @returns {Row[]}
-   */
-  #rowsForEach({ each, isForReview }) {
-    if (isForReview) {
-      const review = () => ask("review", { folderId: this.#where.folder }).then(() => true);
-      return [{ value: review, path: text("reviewFolder"), reason: text("eachTooMany"), deliberate: true }];
+    if (answer.each || answer.isForReview) {
+      const { rowForEach } = await import("./each.js");
+      rows.unshift(rowForEach(this.#folders, /** @type {ShownHeader[]} */ (this.#headers), answer.each));
     }
-    if (!each) {
-      return [];
-    }
-    const headers = /** @type {ShownHeader[]} */ (this.#headers);
-    const { going = [], staying = [] } = Object.groupBy(headers, (one) => (each[keyOf(one)] ? "going" : "staying"));
-    const line = (/** @type {string} */ name, /** @type {ShownHeader[]} */ its) =>
-      text("eachLine", name, its.length, its.map(({ subject }) => subject).join(" · "));
-    const details = [...Map.groupBy(going, (header) => each[keyOf(header)].key).values()].map((its) => {
-      const { path, account } = this.#folders.row(each[keyOf(its[0])], this.#where.account);
-      return line(text("suggestFolderLabel", account ? `${account}/${path}` : path), its);
-    });
-    const fileEach = async (/** @type {Keys} */ { shift: copy = false, alt }) => {
-      if (alt) {
-        showNote(text("ruleNeedsFolder"));
-        return false;
-      }
-      return unlessKeysSlipped((isWarned) => ask("fileEach", { headers, each, copy, isWarned }));
-    };
-    return [
-      {
-        value: fileEach,
-        path: text("eachToItsOwn"),
-        confidence: text("eachCount", going.length, headers.length),
-        details: staying.length ? [...details, line(text("eachStaying"), staying)] : details,
-        mustBeSeen: true,
-      },
-    ];
+    return [...rows, ...archive];
   }
 
   /**
@@ -174,7 +140,7 @@ class Filing {
     ]);
     const goBack = async () => {
       field.value = "";
-      showRows(startFiling(this.#folders, this.#headers, true));
+      showRows(startFiling(this.#folders, { headers: this.#headers, where: this.#where }, true));
       return false;
     };
     // Of several messages, the rule may be about only the first.
@@ -187,6 +153,8 @@ class Filing {
   /** What is not needed to file one message waits for the rows. */
   async #describe() {
     const [headers, answer] = [this.#headers, await this.#ranking];
+    await chooser.drawn();
+    this.#folders.finder();
     if (headers.length > 1) {
       element("#about").textContent = text("selectedMessages", headers.length);
     }

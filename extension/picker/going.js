@@ -27,14 +27,14 @@ export async function startGoing(folders, tab, isAskedFor) {
   }
 
   /** @param {string} typed */
-  function found(typed) {
-    const rows = folders.rowsToShow(typed, { account, mayBeMidWord: mayBeMidWord() });
+  async function found(typed) {
+    const rows = (await folders.finder()).rowsToShow(typed, { account, mayBeMidWord: mayBeMidWord() });
     showNote(rows.length ? "" : text("goNoMatch"));
     return rows;
   }
 
   return async (typed) =>
-    (typed ? found(typed) : await recent()).map((row) => ({
+    (typed ? await found(typed) : await recent()).map((row) => ({
       ...row,
       value: ({ shift: inNewTab = false }) =>
         unlessKeysSlipped((isWarned) => ask("goTo", { tab, folderId: row.value, inNewTab, isWarned })),

@@ -13,14 +13,14 @@ const claimed = ask("selection");
 
 /** @param {boolean} isAgain */
 async function start(isAgain) {
-  const [all, { purpose, headers, tab }] = await Promise.all([folders, claimed]);
+  const [all, { purpose, headers, where, tab }] = await Promise.all([folders, claimed]);
   if (purpose === "send") {
     return (await import("./sending.js")).startSending(all, tab);
   }
   if (purpose === "go" || !headers.length) {
     return (await import("./going.js")).startGoing(all, tab, purpose === "go");
   }
-  return startFiling(all, headers, isAgain);
+  return startFiling(all, { headers, where }, isAgain);
 }
 
 function tryAgain() {

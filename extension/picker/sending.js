@@ -38,8 +38,8 @@ export async function startSending(folders, tab) {
   }
 
   /** @param {string} typed */
-  function found(typed) {
-    const { rows, hasMatch } = folders.rowsOrNew(typed, { account, mayBeMidWord: mayBeMidWord() });
+  async function found(typed) {
+    const { rows, hasMatch } = (await folders.finder()).rowsOrNew(typed, { account, mayBeMidWord: mayBeMidWord() });
     showNote(hasMatch ? "" : text("noMatch"));
     return rows;
   }
@@ -47,5 +47,5 @@ export async function startSending(folders, tab) {
   /** @param {Destination | null} destination */
   const choose = (destination) => ask("chooseForDraft", { tabId, destination }).then(() => true);
   return async (typed) =>
-    (typed ? found(typed) : await suggested()).map((row) => ({ ...row, value: () => choose(row.value) }));
+    (typed ? await found(typed) : await suggested()).map((row) => ({ ...row, value: () => choose(row.value) }));
 }

@@ -3,7 +3,7 @@
 import gc
 import os
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Our matrices are small. Worker threads would only spin on cores that Thunderbird needs.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

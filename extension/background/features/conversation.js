@@ -28,17 +28,18 @@ export async function restOfConversation(headers) {
   const companions = await companionsOf(headers);
   const subject = /** @type {ShownHeader} */ (headers[0]).subject.replace(PREFIXES, "");
   const selected = new Set(headers.map(({ id }) => id));
-  const rest = { moving: /** @type {MessageHeader[]} */ ([]), copying: /** @type {MessageHeader[]} */ ([]) };
-  let missing = companions.length;
-  for (const [folderId, its] of Map.groupBy(companions, ({ folder }) => folder)) {
-    const found = await findIn(folderId, its, subject);
-    const isCopied = its[0].is_sent && !memory.filing.move_sent;
-    rest[isCopied ? "copying" : "moving"].push(...found.filter(({ id }) => !selected.has(id)));
-    missing -= found.length;
-  }
+  const byFolder = [...Map.groupBy(companions, ({ folder }) => folder)];
+  const found = await Promise.all(byFolder.map(([folderId, its]) => findIn(folderId, its, subject)));
+  const copiedFrom = new Set(
+    companions.filter((one) => one.is_sent && !memory.filing.move_sent).map((one) => one.folder),
+  );
+  const { moving = [], copying = [] } = Object.groupBy(
+    found.flat().filter(({ id }) => !selected.has(id)),
+    ({ folder }) => (copiedFrom.has(folder?.id ?? "") ? "copying" : "moving"),
+  );
   // The speed benchmark reads this.
   performance.mark("conversation");
-  return { ...rest, missing };
+  return { moving, copying, missing: companions.length - found.flat().length };
 }
 
 /**

@@ -1,5 +1,6 @@
 // Opens the picker, and knows which messages it is about.
 
+import { whereAre } from "../../common/keys.js";
 import { Problem } from "../../common/problem.js";
 import { text } from "../../common/text.js";
 import { host } from "../host/port.js";
@@ -152,7 +153,7 @@ class Picker {
     if (purpose === "file" && headers.some(({ external }) => external)) {
       throw new Problem({ code: "external", message: text("problemExternal") });
     }
-    return { purpose, tab, headers, time: opening.time };
+    return { purpose, tab, headers, where: whereAre(headers), time: opening.time };
   }
 
   /** For the selection that was claimed last. */

@@ -52,7 +52,7 @@ export async function editRule(rule, folders) {
   });
   element(".cancel", dialog).addEventListener("click", () => dialog.close());
   element(".folder", dialog).addEventListener("click", async () => {
-    folder = (await choose(text("chooseAFolder"), async (typed) => folders.rows(typed))) ?? folder;
+    folder = (await choose(text("chooseAFolder"), async (typed) => (await folders.finder()).rows(typed))) ?? folder;
     await tryOut();
   });
   tryOut();
