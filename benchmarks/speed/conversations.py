@@ -4,7 +4,7 @@ import time
 from email.utils import formatdate
 from typing import NamedTuple
 
-from benchmarks.speed.timing import report, say
+from benchmarks.speed.timing import report
 from tests.support.mail import ME, compose, message_id
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
@@ -47,15 +47,16 @@ def time_conversations(user, conversations):
     user.ask(
         "settings", roles={f"{LOCAL}://{conversations.sent}": "sent", f"{LOCAL}://{conversations.archive}": "archive"}
     )
-    time.sleep(40)  # for the refit that follows
+    time.sleep(60)  # for the refit that follows
     for last_id in conversations.last_ids:
         thunderbird.show("Inbox", last_id)
+        time.sleep(2)  # until the last one has been learned
         user.pick()
         user.wait_to_see(f"Take along {_LENGTH - 1} more", page="popup")
         user.screen.press(*["Down"] * (not user.preselected()), "ctrl+Return")
-        time.sleep(1)  # looking sooner would slow it down
+        time.sleep(3)  # looking sooner would slow it down
         wait_for(lambda: user.toolbar_button()[0].startswith(f"{_LENGTH} messages filed"))
         times.append((thunderbird.page("background", _FOUND) - thunderbird.chrome("return win.keydown;")) / 1000)
         user.wait_for_picker_to_close()
-    report("Thunderbird, Ctrl+Enter to a conversation found", times)
-    say("Thunderbird, each of those, in ms", " ".join(f"{1000 * one:.0f}" for one in times))
+    report("Thunderbird, Ctrl+Enter to a conversation found", times[0::2])
+    report("Thunderbird, the same where its subject changes", times[1::2])
