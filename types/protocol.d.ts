@@ -17,11 +17,16 @@ declare namespace Host {
   type FolderStatus = { key: string; path: string; account: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; messages: number; provisional: number; skipped: number; outdated: number; };
   type LogEntry = { id: string; time: number; job: "message" | "conversation" | "each" | "review" | "archive" | "sent"; brought_back: number | null; steps: Array<Step>; };
   type MailInfo = { key: string; raw: string; provisional?: boolean; };
+  type Misfiled = { name: string; date: number; folder: string; belongs_in: string; };
   type Move = { key: string; source: string | null; folder: string; path: string; time: number; probability: number; by_rule: boolean; state: "moved" | "undone" | "gone"; };
+  type Naming = { about: "reference" | "list" | "organization" | "subject" | "person" | "people" | "family" | "newsletters" | "notices"; terms: Array<number>; people: Array<string>; firm: string; address: string; };
+  type NamingInfo = { about: "reference" | "list" | "organization" | "subject" | "person" | "people" | "family" | "newsletters" | "notices"; terms: Array<number>; people: Array<string>; firm: string; address: string; };
   type NetworkDesign = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
+  type NewFolder = { name: string; reason: string; parent: string | null; messages: number; };
   type Offer = { about: "reference" | "sender" | "list" | "domain"; value: string; tryout: Tryout; };
   type Period = { until: number; messages: number; right: number; sender_rule: number; };
   type Person = { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+  type Proposal = { name: string; reason: string; parent: string | null; members: Array<string>; signature: string; naming: Naming; example: string | null; };
   type RankedFolder = { key: string; path: string; account: string; probability: number; by_rule: boolean; unsure: boolean; };
   type Rule = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never: boolean; automatic_since: number | null; };
   type RuleInfo = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never?: boolean; automatic?: boolean; };
@@ -88,7 +93,7 @@ declare namespace Host {
     };
     suggest: {
       request: { folder?: string | null; account?: string | null; limit?: number; raw: string; };
-      reply: { folders: Array<Suggestion>; unsure: boolean; usually: "left" | "archived" | null; };
+      reply: { folders: Array<Suggestion>; unsure: boolean; usually: "left" | "archived" | null; new_folder: NewFolder | null; };
     };
     rank: {
       request: { folder?: string | null; account?: string | null; limit?: number; messages: Array<MailInfo>; };
@@ -108,7 +113,7 @@ declare namespace Host {
     };
     names: {
       request: { keys: Array<string>; };
-      reply: { names: Array<string>; };
+      reply: { names: Array<string>; conversations: Array<number>; };
     };
     suggest_for_draft: {
       request: { raw: string; answered?: AnsweredInfo | null; account?: string | null; };
@@ -126,6 +131,10 @@ declare namespace Host {
       request: { entry?: string | null; };
       reply: { entry: LogEntry | null; };
     };
+    totals: {
+      request: Record<string, never>;
+      reply: { asked: number; automatic: number; };
+    };
     offer_rules: {
       request: { raw: string; folder: string; };
       reply: { offers: Array<Offer>; };
@@ -137,6 +146,26 @@ declare namespace Host {
     change_rule: {
       request: { remove?: RuleInfo | null; add?: RuleInfo | null; };
       reply: Record<string, never>;
+    };
+    propose: {
+      request: { folder: string; limit?: number; };
+      reply: { proposals: Array<Proposal>; };
+    };
+    split: {
+      request: { folder: string; members: Array<string>; };
+      reply: { proposals: Array<Proposal>; };
+    };
+    name_proposal: {
+      request: { naming: NamingInfo; raw: string; taken?: Array<string>; };
+      reply: { name: string; reason: string; };
+    };
+    preview: {
+      request: { raw: string; folder?: string | null; account?: string | null; };
+      reply: { text: string; attachments: Array<string>; encrypted: boolean; reasons: Record<string, string>; };
+    };
+    check_folders: {
+      request: Record<string, never>;
+      reply: { misfiled: Array<Misfiled>; twins: Array<[string, string]>; };
     };
     arrived: {
       request: { folder: string; account?: string | null; message: MailInfo; announced?: boolean; };
@@ -219,8 +248,8 @@ declare namespace Host {
       reply: { words: number; };
     };
     settings: {
-      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; closed?: Record<string, boolean>; mark_read?: boolean | null; move_sent?: boolean | null; file_on_send?: boolean | null; file_answered?: boolean | null; };
-      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; rules: Array<Rule>; closed: Array<string>; mark_read: boolean; move_sent: boolean; file_on_send: boolean; file_answered: boolean; };
+      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; closed?: Record<string, boolean>; declined?: Record<string, boolean>; mark_read?: boolean | null; move_sent?: boolean | null; file_on_send?: boolean | null; file_answered?: boolean | null; };
+      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; rules: Array<Rule>; closed: Array<string>; declined: Array<string>; mark_read: boolean; move_sent: boolean; file_on_send: boolean; file_answered: boolean; };
     };
     export: {
       request: Record<string, never>;

@@ -200,6 +200,7 @@ declare const messenger: {
     onClicked: Listenable<(info: MenuClick, tab: Tab) => void>;
   };
   messageDisplay: {
+    open(properties: { messageId: number }): Promise<Tab>;
     getDisplayedMessages(tabId?: number): Promise<MessageList>;
     onMessagesDisplayed: Listenable<(tab: Tab, messages: MessageList) => void>;
   };

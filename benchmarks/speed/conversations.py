@@ -43,7 +43,7 @@ def add_conversations(mailbox, dates):
 def time_conversations(user, conversations):
     """Thunderbird's window must be noting the time of each key as `keydown`."""
     thunderbird, times = user.thunderbird, []
-    user.open_dashboard("words")
+    user.open_dashboard("rules")
     user.ask(
         "settings", roles={f"{LOCAL}://{conversations.sent}": "sent", f"{LOCAL}://{conversations.archive}": "archive"}
     )

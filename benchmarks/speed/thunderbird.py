@@ -18,7 +18,7 @@ from tests.support.user import User
 from tests.support.waiting import wait_for
 
 _INBOX, _ASKED, _EARLY_SECONDS = 5000, 40, 30
-_WATCH_PAUSES = """win.pauses = [];
+WATCH_PAUSES = """win.pauses = [];
     let last = win.performance.now();
     win.setInterval(() => { win.pauses.push(win.performance.now() - last); last = win.performance.now(); }, 10);"""
 # The refit after the reading feeds nothing.
@@ -105,7 +105,7 @@ def _learn(user, count, asked):
     user.turn_on()
     began = time.time()
     user.wait_to_see("Welcome")
-    thunderbird.chrome(_WATCH_PAUSES)
+    thunderbird.chrome(WATCH_PAUSES)
     thunderbird.page("tab", _WATCH_READING)
 
     def finished():
@@ -122,7 +122,7 @@ def _learn(user, count, asked):
     wait_for(lambda: finished() or time.time() > began + _EARLY_SECONDS, 3600)
     early = asked and right()
     rate = count / (int(wait_for(finished, 3600)) / 1000 - began)
-    _say_pauses(thunderbird, "learning" if asked else "feeding the do-nothing host")
+    say_pauses(thunderbird, "learning" if asked else "feeding the do-nothing host")
     wait_for(lambda: not user.sees("tab", "#progress"), 600)
     if asked:
         say(
@@ -132,7 +132,7 @@ def _learn(user, count, asked):
     return rate
 
 
-def _say_pauses(thunderbird, doing):
+def say_pauses(thunderbird, doing):
     """Those since the last call."""
     pauses = thunderbird.chrome("return win.pauses.splice(0);")
     over = sum(pause > 150 for pause in pauses)
@@ -174,11 +174,11 @@ def _time_review(user, count):
     user.thunderbird.chrome("win.pauses.length = 0;")
     wait_for(lambda: time.sleep(0.5) or user.sees("tab", "#count").startswith(f"Messages: {count:,}"), 600)
     say(f"Thunderbird, all {count:,} of review", f"{time.perf_counter() - began:.1f} s")
-    _say_pauses(user.thunderbird, "the review page loads")
+    say_pauses(user.thunderbird, "the review page loads")
 
 
 def _time_page(user, page, selector):
-    user.open_dashboard("words")
+    user.open_dashboard("rules")
     began = time.perf_counter()
     user.click("tab", f"nav a[href='{page}.html']")
     wait_for(lambda: user.sees("tab", selector))

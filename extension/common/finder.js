@@ -63,8 +63,7 @@ export class Finder {
    */
   rowsOrNew(typed, searching) {
     const found = this.rows(typed, searching);
-    const parents = this.#folders.all.filter((folder) => !this.#isDiscarded(folder) || !folder.path.includes("/"));
-    const creating = placesFor(typed, parents, this.#folders.accounts, searching.account ?? "").map((place) => ({
+    const creating = this.#placesFor(typed, searching.account ?? "").map((place) => ({
       ...this.#folders.row({ ...place, key: "" }, searching.account),
       value: place,
       path: text("createFolder", place.path),
@@ -74,6 +73,47 @@ export class Finder {
     // A clear guess has Enter, and the next row must be the new folder.
     const before = !hasMatch ? 0 : found[0].isGuess ? 1 : found.length;
     return { rows: [...found.slice(0, before), ...creating, ...found.slice(before)], hasMatch };
+  }
+
+  /**
+   * @param {{name: string, parent: string | null, path?: string}} proposal With the path that the user has given it.
+   * @param {string | undefined} account
+   */
+  proposed({ name, parent, path }, account) {
+    const above = this.#folders.byKey.get(parent ?? "");
+    return this.#named(path ?? (above ? `${above.path}/${name}` : name), above?.account ?? account ?? "");
+  }
+
+  /**
+   * The one folder that a whole path means, which may have to be created. It is never a special folder.
+   *
+   * @param {string} path
+   * @param {string} account
+   * @returns {{destination: string | import("./places.js").Place, isNew: boolean, path: string, account?: string}}
+   */
+  #named(path, account) {
+    const [wanted] = spellings(path);
+    const same = this.#folders.all.filter((one) => spellings(`/${one.path}`).some((its) => its.endsWith(`/${wanted}`)));
+    const [place] = this.#placesFor(path, account);
+    if (place) {
+      return { ...this.#folders.row({ ...place, key: "" }, account), destination: place, isNew: true };
+    }
+    const usable = same.filter(({ entry, virtual }) => !virtual && (entry?.role ?? "filing") === "filing");
+    const [folder] = usable.sort(
+      (a, b) => a.path.length - b.path.length || Number(b.account === account) - Number(a.account === account),
+    );
+    return folder
+      ? { ...this.#folders.row(folder, account), destination: folder.key, isNew: false }
+      : this.#named(`${path} 2`, account);
+  }
+
+  /**
+   * @param {string} typed
+   * @param {string} account
+   */
+  #placesFor(typed, account) {
+    const parents = this.#folders.all.filter((folder) => !this.#isDiscarded(folder) || !folder.path.includes("/"));
+    return placesFor(typed, parents, this.#folders.accounts, account);
   }
 
   /**

@@ -26,6 +26,21 @@ let limit = PAGE;
 /** @type {Map<string, boolean>} By the folder's key. */
 const listedLast = new Map();
 
+/** @type {Host.Reply<"track_record">["thresholds"]} */
+let thresholds = {};
+let isReplaying = false;
+
+/** @param {import("../background/sync/progress.js").Progress} progress */
+async function follow({ phase }) {
+  await exchange();
+  // The replay would compete with learning, and be out of date at once.
+  if (phase === "idle" && !isReplaying) {
+    isReplaying = true;
+    ({ thresholds } = await ask("track_record", {}).finally(() => (isReplaying = false)));
+    show();
+  }
+}
+
 /** @param {Host.Request<"settings">} changes */
 async function exchange(changes = {}) {
   settings = await ask("settings", changes);
@@ -75,6 +90,8 @@ function update(row, { key, account, entry, isUnreachable }) {
     exclusion ? text("stateExcluded") : reading,
   ];
   fill(row, { ".state": states.filter(Boolean).join(" · ") });
+  const isReady = key in thresholds && !(key in settings.automatic) && !closedBy && Boolean(status);
+  fill(row, { ".ready": isReady ? text("stateReady") : "" });
   input(".excluded", row).checked = Boolean(exclusion);
   input(".excluded", row).disabled = Boolean(exclusion?.includes("://") && exclusion !== key) || exclusion === account;
   input(".excluded", row).dataset.entry = exclusion ?? key;
@@ -151,8 +168,8 @@ async function describe(row, key) {
   );
   element(".class", row).replaceChildren(create("option", { value: "" }, text("guessed")), ...options);
 
-  const { thresholds, stopped } = await ask("track_record", {});
-  const found = thresholds[key];
+  const { thresholds: measured, stopped } = await ask("track_record", {});
+  const found = measured[key];
   input(".automatic", row).disabled = !found && !(key in settings.automatic);
   const record = found ? text("threshold", exactPercent(found.right), found.sample) : text("thresholdNone");
   fill(row, { ".threshold": stopped.includes(key) ? `${record} ${text("thresholdStopped")}` : record });
@@ -166,4 +183,4 @@ on(element("#more"), "click", () => {
   limit += PAGE;
   return show();
 });
-startPage(exchange, () => exchange());
+startPage(exchange, follow);

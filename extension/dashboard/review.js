@@ -1,180 +1,315 @@
-// A whole folder, grouped by where its messages belong.
+// A whole folder, grouped by where its messages belong, with new folders for those that fit none.
 
-import { listMessages, pages } from "../background/thunderbird/lists.js";
 import { loadFolders } from "../common/folders.js";
-import { whereAre } from "../common/keys.js";
 import { ask, element, input } from "../common/page.js";
 import { text, undoneInWords } from "../common/text.js";
-import { choose } from "./parts/dialogs.js";
-import { attempt, on, startPage } from "./parts/frame.js";
-import { Group } from "./parts/group.js";
-import { Rows } from "./parts/rows.js";
+import { askForText, choose } from "./parts/dialogs.js";
+import { attempt, on, showFailure, startPage } from "./parts/frame.js";
+import { Board } from "./review/board.js";
+import { Loading } from "./review/loading.js";
+import { Moves } from "./review/moves.js";
+import { entriesOf, needsAttention, passes, placeOf } from "./review/sorting.js";
 
-/** @typedef {import("./parts/group.js").Entry} Entry */
+/**
+ * @typedef {import("../background/features/filing.js").Destination} Destination
+ * @typedef {import("./review/group.js").Group} Group
+ * @typedef {import("./review/sorting.js").Conversation} Conversation
+ * @typedef {import("./review/sorting.js").Proposal} Proposal
+ */
 
-const FIRST_BATCH = 12;
-const BATCH = 50;
+const REDRAW_MS = 300;
 
-const list = element("#groups");
-const rows = new Rows(list);
 /** @type {import("../common/folders.js").Folders} */
 let folders;
+/** @type {import("../common/finder.js").Finder} */
+let finder;
 /** @type {import("../common/folders.js").Folder | undefined} */
 let source;
-/** @type {Map<string, Group>} By folder id, or by the name of the title of a group that has no folder. */
-let groups = new Map();
-/** @type {string[]} The id of each batch in the log. */
-const undos = [];
-/** Once the user is at work, groups keep their places and gain no message. */
-let touched = false;
-let loads = 0;
-/** Moves take turns, because Thunderbird refuses a second one while a folder is busy. */
-let moving = Promise.resolve(0);
+/** @type {Loading | undefined} */
+let loading;
+let redraw = 0;
+let wasLearning = false;
+const moves = new Moves();
 
-/** @type {import("./parts/group.js").Hooks} */
-const hooks = {
-  accept: (group) => file(group, group.chosen(), group.folderId ?? ""),
-  async redirect(group, entries) {
-    const headers = entries.map(({ header }) => header);
-    const ranking = ask("suggest", { headers, together: true }).catch(() => null);
-    const folderId = await choose(text("redirectTitle", entries.length), async (typed) => {
-      const suggested = (await ranking)?.folders ?? [];
-      const others = suggested.filter(({ key }) => key !== group.folderId);
-      const { account, folder: except } = whereAre(headers);
-      return typed
-        ? (await folders.finder()).rows(typed, { account, except, suggestions: others })
-        : others.map((one) => folders.row(one, account));
-    });
-    if (folderId) {
-      await file(group, entries, folderId);
-    }
-  },
-  next: (row) => rows.focus(rows.neighbour(row, 1)),
-};
+const board = new Board(element("#groups"), {
+  ofGroup: (group) => ({
+    Enter: () => accept(group),
+    " ": () => tick(() => group.toggleAll()),
+    c: () => redirect(group),
+    a: () => file(group, null),
+    ...(group.place.proposal && actionsFor(group, group.place.proposal)),
+  }),
+  ofMessage: (group, { conversation, header }) => ({
+    " "() {
+      tick(() => (conversation.tick = !group.isTicked(conversation)));
+      const last = conversation.entries.findLast((entry) => group.rows.has(entry));
+      board.rows.focus(last && board.rows.neighbour(group.rows.get(last)?.element ?? group.heading, 1));
+    },
+    tick: () => tick(() => (conversation.tick = !group.isTicked(conversation))),
+    range() {
+      conversation.tick = true;
+      drawSoon(0);
+    },
+    c: () => redirect(group, [conversation]),
+    a: () => file(group, null, [conversation]),
+    o: () => ask("openMessage", { header }),
+  }),
+  describe,
+  withUnread: () => input("#with-unread").checked,
+});
+
+/** @param {import("./review/sorting.js").Place} place */
+function describe({ kind, folder, proposal }) {
+  if (proposal) {
+    const { isNew, path, account } = destinationOf(proposal);
+    return { path, account, note: isNew ? text("newFolderBecause", proposal.reason) : proposal.reason };
+  }
+  const named = folder ? folders.row(folder, source?.account) : { path: text(`group_${kind}`) };
+  return { ...named, note: folder ? text(`kind_${kind}`) : "" };
+}
+
+/** @param {Proposal} proposal */
+function destinationOf(proposal) {
+  return finder.proposed(proposal, source?.account);
+}
+
+function filter() {
+  return { days: Number(input("#age").value), read: input("#read").value, confidence: input("#confidence").value };
+}
+
+function drawSoon(milliseconds = board.groups.size ? REDRAW_MS : 0) {
+  if (!redraw || !milliseconds) {
+    clearTimeout(redraw);
+    redraw = setTimeout(draw, milliseconds);
+  }
+}
+
+function draw() {
+  clearTimeout(redraw);
+  redraw = 0;
+  if (!loading) {
+    return;
+  }
+  loading.isPaused = moves.isBusy;
+  board.arrange(loading, filter());
+  const { sorting, isListed, isProposed } = loading;
+  const ranked = entriesOf(sorting.conversations()).filter(({ best }) => best !== undefined).length;
+  const isDone = isListed && isProposed && ranked === sorting.count;
+  element("#count").ariaBusy = String(!isDone);
+  element("#count").textContent = isDone
+    ? text(sorting.count ? "reviewCount" : "reviewEmpty", sorting.count)
+    : text("reviewLoading", ranked);
+
+  const sure = sureGroups();
+  const ticked = entriesOf(sure.flatMap((group) => group.ticked())).length;
+  const mistakes = Math.round(sure.reduce((sum, group) => sum + group.expectedMistakes(), 0));
+  element("#sure").hidden = !sure.length;
+  element("#accept-sure").textContent = text("acceptSure", ticked);
+  input("#accept-sure").disabled = !ticked;
+  element("#mistakes").textContent = !ticked
+    ? ""
+    : mistakes > 1
+      ? text("expectMistakes", mistakes)
+      : text("expectOneMistake");
+  input("#undo").disabled = !moves.canUndo;
+}
+
+function sureGroups() {
+  return [...board.groups.values()].filter(({ place }) => place.kind === "sure");
+}
+
+/** @param {() => unknown} change */
+function tick(change) {
+  change();
+  draw();
+}
+
+/** @param {string} words */
+function say(words) {
+  element("#said").textContent = words;
+}
+
+/** @param {Group} group */
+function accept(group) {
+  const { folder, proposal } = group.place;
+  const destination = proposal ? destinationOf(proposal).destination : folder?.key;
+  return destination && file(group, destination);
+}
 
 /**
  * @param {Group} group
- * @param {Entry[]} entries
- * @param {string} folderId
+ * @param {Conversation[]} [only]
  */
-async function file(group, entries, folderId) {
-  const isWhole = entries.length === group.chosen().length;
-  const following = group.element.nextElementSibling?.querySelector(".row");
-  const next = isWhole ? following : entries[0].row && rows.neighbour(entries[0].row, 1);
-  group.remove(entries);
-  if (!group.entries.length) {
-    group.element.remove();
-  }
-  rows.focus(next ?? rows.all().at(-1));
-  if (entries.length) {
-    const moved = moving.then(() => ask("fileReviewed", { headers: entries.map(({ header }) => header), folderId }));
-    moving = moved.then(
-      (id) => undos.push(id),
-      () => 0,
-    );
-    // After a failure only a new listing says what is still here.
-    await moved.catch((error) => load().then(() => Promise.reject(error)));
-    input("#undo").disabled = false;
-    element("#count").textContent = text("reviewMoved", entries.length, folders.byKey.get(folderId)?.path ?? "");
-  }
-}
-
-async function undo() {
-  await moving;
-  const id = undos.pop();
-  input("#undo").disabled = !undos.length;
-  if (id) {
-    const undone = await ask("undo", { id }).catch((error) => {
-      undos.push(id);
-      throw error;
-    });
-    await load();
-    element("#count").textContent = undoneInWords(undone);
-  }
+async function redirect(group, only) {
+  // With nothing ticked, the user means the group.
+  const hasTicks = only || group.ticked().length || group.place.proposal;
+  const meant = hasTicks
+    ? only
+    : group.conversations.filter((one) => !needsAttention(one, input("#with-unread").checked));
+  const headers = entriesOf(meant ?? group.ticked()).map(({ header }) => header);
+  const ranking = headers.length ? ask("suggest", { headers, together: true }).catch(() => null) : null;
+  const searching = { account: source?.account, except: source?.key };
+  /** @type {(typed: string) => Promise<import("../common/chooser.js").Row<Destination>[]>} */
+  const rowsFor = async (typed) => {
+    const others = ((await ranking)?.folders ?? []).filter(({ key }) => key !== group.place.folder?.key);
+    return typed
+      ? finder.rowsOrNew(typed, { ...searching, suggestions: others }).rows
+      : others.map((one) => folders.row(one, source?.account));
+  };
+  const destination = await choose(text("redirectTitle", headers.length), rowsFor);
+  await (destination && file(group, destination, meant));
 }
 
 /**
- * @param {ShownHeader} header
- * @param {Host.RankedFolder | undefined} best
- * @param {Host.Reply<"suggest">["usually"]} usually
+ * @param {Group} group
+ * @param {Destination | null} destination Null to archive.
+ * @param {Conversation[]} [only] All that are ticked, if none are given.
  */
-function add(header, best, usually) {
-  const folder = best && !best.unsure && !usually ? best : null;
-  const key = folder?.key ?? (usually ? `group_${usually}` : "noGoodGuessGroup");
-  let group = groups.get(key);
-  if (!group) {
-    group = new Group(folder?.key ?? null, folder ? folders.row(folder, source?.account) : { path: text(key) }, hooks);
-    groups.set(key, group);
+async function file(group, destination, only) {
+  const [its, proposal] = [loading, only ? undefined : group.place.proposal];
+  const chosen = only ?? group.ticked();
+  if (!its || !(chosen.length || (proposal && !its.isListed))) {
+    return say(text("nothingTicked"));
   }
-  group.entries.push({ header, probability: best?.probability ?? 0, by_rule: best?.by_rule, skipped: false });
+  board.rows.focus(board.rowAfter(group, only));
+  its.sorting.remove(chosen);
+  Object.assign(proposal ?? {}, { isTaken: true });
+  const shown = filter();
+  const moved = moves.inTurn(async () => {
+    if (proposal) {
+      // Thunderbird may not have listed all of it yet.
+      await its.listed;
+      const isLate = (/** @type {Conversation} */ one) => placeOf(one)?.proposal === proposal && passes(one, shown);
+      const late = its.sorting.conversations().filter((one) => isLate(one) && group.isTicked(one));
+      its.sorting.remove(late);
+      its.sorting.propose([], proposal);
+      chosen.push(...late);
+    }
+    return move(its, group, chosen, destination);
+  });
+  draw();
+  // After a failure or a stop, only a new listing says what is still here.
+  const isWhole = await moved.catch((error) => load().then(() => Promise.reject(error)));
+  await (isWhole || moves.isBusy ? draw() : load());
 }
 
-function arrange() {
-  const surestFirst = [...groups.values()].sort((a, b) => b.confidence - a.confidence);
-  surestFirst.forEach((group) => {
-    group.sort();
-    group.draw();
-  });
-  if (touched) {
-    list.append(...surestFirst.map((group) => group.element));
-  } else {
-    list.replaceChildren(...surestFirst.map((group) => group.element));
-    list.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+/**
+ * @param {Loading} its
+ * @param {Group} group
+ * @param {Conversation[]} conversations
+ * @param {Destination | null} destination
+ * @returns {Promise<boolean>} Whether all of them have been moved.
+ */
+async function move(its, group, conversations, destination) {
+  const headers = entriesOf(conversations).map(({ header }) => header);
+  if (!headers.length) {
+    say(text("nothingTicked"));
+    return true;
   }
-  rows.ready();
+  const { id, count, folderId } = await ask("fileReviewed", { headers, destination });
+  moves.noteUndo(async () => undoneInWords(await ask("undo", { id })));
+  await (typeof destination === "string" || loadTheFolders());
+  say(
+    destination ? text("reviewMoved", count, folders.byKey.get(folderId)?.path ?? "") : text("reviewArchived", count),
+  );
+  if (destination !== group.place.folder?.key) {
+    const [authors, near] = [new Set(headers.map(({ author }) => author)), new Set(group.conversations)];
+    its.rankAgain((one) => near.has(one) || one.entries.some(({ header }) => authors.has(header.author)));
+  }
+  return count === headers.length;
+}
+
+/**
+ * @param {Group} group
+ * @param {Proposal} proposal
+ */
+function actionsFor(group, proposal) {
+  const setDeclined = (/** @type {boolean} */ is) => ask("settings", { declined: { [proposal.signature]: is } });
+  return {
+    async r() {
+      const path = await askForText(text("renameTitle"), destinationOf(proposal).path);
+      proposal.path =
+        path
+          ?.split("/")
+          .map((name) => name.trim())
+          .filter(Boolean)
+          .join("/") || proposal.path;
+      draw();
+    },
+    async s() {
+      const position = [...board.groups.values()].indexOf(group);
+      const isSplit = await loading?.split(proposal);
+      say(isSplit ? "" : text("cannotSplit"));
+      draw();
+      board.rows.focus(isSplit ? [...board.groups.values()].at(position)?.heading : null);
+    },
+    async Delete() {
+      board.rows.focus(board.rowAfter(group));
+      loading?.sorting.propose([], proposal);
+      moves.noteUndo(() => setDeclined(false).then(() => ""));
+      say(text("groupLeft", proposal.name));
+      draw();
+      await setDeclined(true);
+    },
+  };
+}
+
+async function undo() {
+  const said = await moves.undoLast();
+  if (said !== undefined) {
+    say(said);
+    // Listing a large folder takes long, so it waits for the last of several undos.
+    await (moves.isBusy || load());
+  }
+}
+
+async function loadTheFolders() {
+  folders = await loadFolders();
+  finder = await folders.finder();
 }
 
 async function load() {
-  const number = ++loads;
-  folders = await loadFolders();
+  await loadTheFolders();
   const asked = source?.key ?? new URLSearchParams(location.search).get("folder") ?? (await ask("defaultInbox"));
   source = folders.byKey.get(asked ?? "");
   element("#source").textContent = source
     ? text("reviewSource", source.path, folders.accounts.get(source.account) ?? "")
     : text("chooseFolder");
-  [groups, touched] = [new Map(), false];
-  list.replaceChildren();
-  element("#count").textContent = source ? text("working") : "";
-  let count = 0;
-  for await (const page of source ? pages(await listMessages({ folderId: source.key }), BATCH) : []) {
-    for (let headers; (headers = page.splice(0, count ? BATCH : FIRST_BATCH)).length;) {
-      const { rankings, usually } = await ask("rank", { headers });
-      if (number !== loads) {
-        return;
-      }
-      headers.forEach((header, at) => add(/** @type {ShownHeader} */ (header), rankings[at][0], usually[at]));
-      count += headers.length;
-      element("#count").textContent = text("reviewLoading", count);
-      if (!touched) {
-        arrange();
-      }
-    }
-  }
-  element("#count").textContent = source ? text(count ? "reviewCount" : "reviewEmpty", count) : "";
-  arrange();
+  loading?.abandon();
+  board.clear();
+  loading = source && new Loading(source.key, drawSoon, showFailure);
+  draw();
 }
 
-function holdStill() {
-  // What is ranked from now on waits for the end, and then forms groups of its own below.
-  groups = touched ? groups : new Map();
-  touched = true;
-}
-
-list.addEventListener("keydown", holdStill, true);
-list.addEventListener("pointerdown", holdStill, true);
 on(element("#undo"), "click", undo);
+on(element("#accept-sure"), "click", () =>
+  Promise.all(
+    sureGroups()
+      .filter((group) => group.ticked().length)
+      .map(accept),
+  ),
+);
+on(element("#filters"), "change", draw);
+on(element("#groups"), "focusin", drawSoon);
 on(element("#source"), "click", async () => {
-  const key = await choose(text("chooseFolder"), async (typed) => (await folders.finder()).rows(typed));
+  const key = await choose(text("chooseFolder"), async (typed) => finder.rows(typed));
   if (key) {
     source = folders.byKey.get(key);
     element("#source").blur();
     await load();
   }
 });
+addEventListener("stopped", () => moves.dropWaiting());
 document.addEventListener("keydown", (event) => {
-  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !(event.target instanceof HTMLInputElement)) {
+  const isInDialog = Boolean(/** @type {Element} */ (event.target).closest("dialog"));
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !isInDialog && !event.repeat) {
     event.preventDefault();
     attempt(undo)();
   }
 });
-startPage(load);
+startPage(load, async ({ phase }) => {
+  // What was proposed while MailMind was still learning was only a beginning.
+  const isOutdated = wasLearning && phase === "idle" && !board.isTouched && !moves.canUndo;
+  wasLearning = phase !== "idle";
+  await (isOutdated && load());
+});

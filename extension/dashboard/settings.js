@@ -28,6 +28,7 @@ async function exchange(changes = {}) {
     input(".tagged", row).checked = !input(".tagged", row).disabled && !settings.untagged_accounts.includes(id);
   });
   filingSwitches.forEach((field) => (field.checked = settings[/** @type {FilingSwitch} */ (field.name)]));
+  input("#propose-again").disabled = !settings.declined.length;
   encoding.value = settings.network.encoding;
   switches.forEach((field) => (field.checked = settings.network[/** @type {Switch} */ (field.name)]));
 }
@@ -77,6 +78,10 @@ on(element("#rename-class"), "submit", () =>
   changeClasses({ rename: input("#class").value, to: input("#new-name").value }),
 );
 on(element("#remove-class"), "click", () => changeClasses({ remove: input("#class").value }));
+on(element("#propose-again"), "click", async () => {
+  const { declined } = await ask("settings", {});
+  await exchange({ declined: Object.fromEntries(declined.map((signature) => [signature, false])) });
+});
 on(element("#export"), "click", saveBackup);
 whenFileIsChosen(async (file) => {
   await ask("import", file);

@@ -93,11 +93,30 @@ class Filing {
     // It stands last, where ↑ reaches it at once, because the user has asked for a folder.
     const archive =
       answer.usually === "archived" ? [this.#toFile({ value: null, path: text("archive"), deliberate })] : [];
+    if (answer.new_folder) {
+      rows.push(await this.#rowForNew(answer.new_folder));
+    }
     if (answer.each || answer.isForReview) {
       const { rowForEach } = await import("./each.js");
       rows.unshift(rowForEach(this.#folders, /** @type {ShownHeader[]} */ (this.#headers), answer.each));
     }
     return [...rows, ...archive];
+  }
+
+  /** @param {Host.NewFolder} proposed */
+  async #rowForNew({ name, parent, reason, messages }) {
+    const { destination, isNew, path, account } = (await this.#folders.finder()).proposed(
+      { name, parent },
+      this.#where.account,
+    );
+    const shown = isNew ? text("createFolder", path) : path;
+    return this.#toFile({
+      value: destination,
+      path: shown,
+      account,
+      reason: text("newFolderFor", reason, messages),
+      deliberate: true,
+    });
   }
 
   /**
@@ -172,12 +191,12 @@ class Filing {
  * @param {Ranking} answer
  * @param {number} count
  */
-function noteFor({ folders: suggested, unsure, usually, each }, count) {
+function noteFor({ folders: suggested, unsure, usually, each, new_folder: proposed }, count) {
   if (each || !unsure) {
     return "";
   }
   if (usually) {
     return text(`usually_${usually}`);
   }
-  return text(!suggested.length ? "noFolders" : count > 1 ? "noCommonFolder" : "noGoodGuess");
+  return text(!suggested.length && !proposed ? "noFolders" : count > 1 ? "noCommonFolder" : "noGoodGuess");
 }

@@ -124,8 +124,8 @@ def test_a_folder_is_gone_to_with_or_without_a_selection_and_review_has_a_shortc
 
     user.wait_for_picker_to_close()
     user.screen.press("alt+shift+r")
-    user.wait_to_see("Messages: 1. The surest")
-    user.screen.press("Return")
+    user.wait_to_see("Messages: 1. Unread")
+    user.screen.press("Down", "space", "Return")
     office.expect((will, BERGER))
     user.screen.press("ctrl+z")
     office.expect((will, "INBOX"))

@@ -3,33 +3,40 @@ import json
 import pytest
 
 from mailmind.demo.sample import OWNER
+from tests.support.households import alert
 from tests.support.mail import ME, acquaintances, compose, message_id
+from tests.support.programs import ROOT
 from tests.support.stores import contents
 from tests.support.thunderbird import LOCAL
 from tests.support.waiting import wait_for
 
-PAGES = ("overview", "review", "people", "folders", "rules", "log", "words", "settings")
+PAGES = {"welcome": "Messages learned", "overview": "would have been right", "review": "Unread and starred"}
+PAGES |= {"check": "found none", "people": "Correspondents:", "folders": "Choir", "rules": "club.example"}
+PAGES |= {"log": "What MailMind has moved", "words": "Look up", "settings": "Local Folders"}
+NARROW = 600
+SERIOUS = """; const {violations} = await window.axe.run(document);
+    return violations.filter(({impact}) => ["serious", "critical"].includes(impact))
+        .map(({id, nodes}) => `${id}: ${nodes[0].html}`);"""
 PERSON = "return document.activeElement.dataset.address;"
 CLIPPED = """return [...document.querySelectorAll("body, button, summary, td, nav")]
     .filter(node => node.checkVisibility() && node.scrollWidth > node.clientWidth + 1).map(node => node.textContent);"""
 
 
-def test_every_page_in_both_themes(install, sample, filed):
+def test_every_page_in_both_themes_has_no_serious_barrier_and_fits_a_narrow_window(install, sample, filed):
     """SCREENSHOTS keeps the pictures."""
     people = acquaintances(OWNER)
+    sample["Inbox"] += [alert(days) for days in range(6)]
     thunderbird, user = install(sample | {"Archives": people["Inbox"], "Sent": people["Sent"]})
-    waits = {"overview": "would have been right", "review": "The surest group", "people": "Correspondents:"}
+    thunderbird.mark_all_read("Inbox")
     with thunderbird:
         user.wait_until_learned(filed)
+        user.ask("changeRule", add={"about": "domain", "value": "club.example", "folder": f"{LOCAL}://Choir"})
         for theme in ("light", "dark"):
             thunderbird.use_theme(theme)
             thunderbird.chrome("tabmail.switchToTab(1);")
-            thunderbird.page("tab", "location.href = 'welcome.html';")
-            user.wait_to_see("Messages learned", ".steps")
-            user.screen.screenshot(f"welcome-{theme}")
-            for page in PAGES:
-                user.open_dashboard(page)
-                user.wait_to_see(waits.get(page, ""))
+            for page, words in PAGES.items():
+                thunderbird.page("tab", "document.body.id = 'left'; location.href = args[0];", f"{page}.html")
+                user.wait_to_see(words, "body:not(#left)")
                 if page == "words":
                     user.click("tab", "#word")
                     user.screen.type("hello:mum\n")
@@ -38,12 +45,22 @@ def test_every_page_in_both_themes(install, sample, filed):
                     user.click("tab", ".folder-row[data-key$='/Choir'] summary")
                     user.wait_to_see("Not for now")
                 user.screen.screenshot(f"{page}-{theme}")
-                assert thunderbird.page("tab", CLIPPED) == []
-                assert not user.sees("tab", "#problem")
-            user.open_picker("Inbox", "inbox.0@sample.example")
+                assert (page, barriers(thunderbird, "tab"), user.sees("tab", "#problem")) == (page, [], "")
+                assert (page, thunderbird.page("tab", CLIPPED)) == (page, [])
+            thunderbird.show("Inbox", "inbox.0@sample.example")
+            user.pick()
             user.screen.screenshot(f"picker-{theme}")
-            user.close_picker()
+            assert barriers(thunderbird, "popup") == []
+            user.close_picker("Return" if theme == "light" else "Escape")
+            if theme == "light":
+                user.screen.press("alt+shift+z")
+                wait_for(lambda: "The dormer again" in thunderbird.subjects("Inbox"))
+                thunderbird.chrome("win.resizeTo(args[0], win.outerHeight);", NARROW)
         assert thunderbird.errors() == []
+
+
+def barriers(thunderbird, page):
+    return thunderbird.page(page, (ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8") + SERIOUS)
 
 
 @pytest.fixture
@@ -91,7 +108,7 @@ def test_a_class_of_ones_own_is_added_once_and_given_to_a_folder(acquainted):
 
 def test_a_words_count_is_edited(acquainted):
     user = acquainted
-    user.open_dashboard("words")
+    user.open_words()
     user.click("tab", "#word")
     user.screen.type("dude\n")
     user.wait_to_see("Friend", "tbody")

@@ -1,45 +1,70 @@
 from collections import Counter
 
-from mailmind.demo.sample import right_folders
+from tests.support.households import order, statement
 from tests.support.mail import ME, compose, message_id, now
 from tests.support.thunderbird import IMAP
 from tests.support.waiting import wait_for
 
-GROUPS = """return [...document.querySelectorAll(".group")].map(group =>
-    [group.querySelector(".path").textContent, [...group.querySelectorAll(".subject")].map(s => s.textContent)]);"""
+UNREAD_AND_STARRED = """const inbox = folderAt("account1", "Inbox");
+    const [unread, starred] = args.map(id => inbox.msgDatabase.getMsgHdrForMessageID(id));
+    inbox.markMessagesRead([unread], false);
+    inbox.markMessagesFlagged([starred], true);"""
 
 
-def test_a_folder_is_reviewed_by_groups_and_each_batch_can_be_undone(install, sample, filed):
+def test_only_sure_and_read_mail_is_ticked_a_correction_teaches_and_each_batch_can_be_undone(install, sample, filed):
     billing = "Brightline Energy <billing@brightline.example>"
-    sample["Inbox"] += [compose(billing, f"Invoice {n}", "Your invoice is attached.", Date=now()) for n in range(3)]
+    invoices = [compose(billing, f"Invoice {n}", "Your invoice is attached.", Date=now()) for n in range(5)]
+    kayaks = [compose("zed@new.example", "Kayaks for hire", f"Paddle {n}.", Date=now()) for n in range(3)]
+    sample["Inbox"] += invoices + kayaks
     thunderbird, user = install(sample)
+    thunderbird.mark_all_read("Inbox")
     with thunderbird:
         user.wait_until_learned(filed)
+        thunderbird.chrome(UNREAD_AND_STARRED, *map(message_id, invoices[:2]))
         before = Counter(thunderbird.subjects("Inbox"))
         user.open_dashboard("review")
-        user.wait_to_see("Messages: 10. The surest")
-        groups = dict(thunderbird.page("tab", GROUPS))
-        assert all(subject.removeprefix("Re: ") in groups[path] for subject, path in right_folders().items())
-        figures = thunderbird.page("tab", "return [...document.querySelectorAll('.size')].map(s => s.textContent);")
-        assert [figure[-3:] for figure in figures] == sorted((figure[-3:] for figure in figures), reverse=True)
+        user.wait_to_see("Messages: 15. Unread")
+        user.wait_to_see("Expect", "#mistakes")
+        groups = user.review_groups()
+        assert groups["unknown No good guess"].count("Kayaks for hire") == 3
 
-        skipped, redirected, *accepted = groups["Finance/Invoices"]
-        user.click("tab", "[aria-label='Finance/Invoices'] .path")
-        user.screen.press("Down", "space", "c")
+        user.click("tab", ".sure[aria-label='Finance/Invoices'] .message:last-child .subject")
+        user.wait_to_see("invoice", "#preview .text")
+        wait_for(lambda: user.sees("tab", ".message:focus .reason"))
+        user.screen.press("Return")
+        wait_for(lambda: {"Invoice 2", "Invoice 3", "Invoice 4"} <= set(thunderbird.subjects("Finance/Invoices")))
+        assert {"Invoice 0", "Invoice 1"} <= set(thunderbird.subjects("Inbox"))
+
+        user.click("tab", ".unknown .message .subject")
+        user.screen.press("Return", "c")
         user.wait_to_see("File elsewhere")
         user.screen.type("choir\n")
-        wait_for(lambda: redirected in thunderbird.subjects("Choir"))
-        user.screen.press("Return")
-        wait_for(lambda: set(accepted) <= set(thunderbird.subjects("Finance/Invoices")))
-        assert before - Counter(thunderbird.subjects("Inbox")) == Counter([redirected, *accepted])
-        assert skipped in thunderbird.subjects("Inbox")
+        wait_for(lambda: "Kayaks for hire" in thunderbird.subjects("Choir"))
+        # One of the other two is under the cursor, and stays there.
+        wait_for(lambda: user.review_groups()["unknown No good guess"].count("Kayaks for hire") == 1)
+        assert "Kayaks for hire" in user.focused()
 
-        user.screen.press("ctrl+z")
-        user.wait_to_see("Brought back: 2")
-        user.click("tab", "#undo")
-        user.wait_to_see("Brought back: 1")
-        assert Counter(thunderbird.subjects("Inbox")) == before
+        user.screen.press("ctrl+z", "ctrl+z")
+        wait_for(lambda: Counter(thunderbird.subjects("Inbox")) == before)
         user.wait_until_learned(filed)
+        assert thunderbird.chrome("return folderAt('account1', 'Inbox').getNumUnread(false);") == 1
+        assert thunderbird.errors() == []
+
+
+def test_a_stray_message_and_a_second_folder_for_the_same_mail_are_pointed_out(install):
+    stray = statement(3)
+    folders = {"Bank": [statement(9 * n + 4) for n in range(25)], "Shopping": [stray, *map(order, range(5, 40))]}
+    thunderbird, user = install(folders | {"Shoping": list(map(order, range(50, 54)))})
+    with thunderbird:
+        user.wait_until_learned({"Bank": 25, "Shopping": 36, "Shoping": 4})
+        user.open_dashboard("review")
+        user.follow_link("check")
+        user.wait_to_see("“Shoping” and “Shopping”")
+        assert "→ Bank" in user.sees("tab", ".stray")
+        user.screen.screenshot("check")
+        assert thunderbird.count("Bank") == 25
+        user.screen.press("Return")
+        wait_for(lambda: thunderbird.count("Bank") == 26)
         assert thunderbird.errors() == []
 
 

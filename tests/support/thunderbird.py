@@ -84,6 +84,11 @@ class Thunderbird:
         sending |= {"mail.identity.id2.fcc_folder": "imap://me@127.0.0.1/Sent", "mail.identity.id2.valid": True}
         add_preferences(self.profile, sending | {"mail.accountmanager.defaultaccount": IMAP})
 
+    def mark_all_read(self, path):
+        """In a local folder, before the first start."""
+        mbox = self.profile / "Mail/Local Folders" / path
+        mbox.write_bytes(mbox.read_bytes().replace(b"X-Mozilla-Status: 0000", b"X-Mozilla-Status: 0001"))
+
     def replace_host(self, script):
         """Registers a shell script in the host's place."""
         program = self.home / "other-host"
@@ -210,6 +215,9 @@ class Thunderbird:
 
     def subjects(self, path, account=LOCAL):
         return self.chrome("return [...folderAt(...args).messages].map(m => m.mime2DecodedSubject);", account, path)
+
+    def count(self, path, account=LOCAL):
+        return self.chrome("return folderAt(...args)?.getTotalMessages(false) ?? null;", account, path)
 
     def tags(self, path, message_id, account=LOCAL):
         """The labels of a message's tags, or None if it is not there."""

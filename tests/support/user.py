@@ -14,6 +14,9 @@ _CENTRE = """const box = target.getBoundingClientRect(), view = target.ownerDocu
     return box.width && [view.mozInnerScreenX + box.x + box.width / 2,
                          view.mozInnerScreenY + box.y + box.height / 2];"""
 _VISIBLE = """const node = document.querySelector(args[0]); return node?.checkVisibility() ? node.innerText : "";"""
+_GROUPS = """return [...document.querySelectorAll(".group")].map(group => [
+    `${group.classList[1]} ${group.querySelector(".path").textContent}`,
+    [...group.querySelectorAll(".subject")].map(subject => subject.textContent)]);"""
 
 
 class User:
@@ -150,6 +153,24 @@ class User:
     def click_in_thunderbird(self, find, *args, button=1):
         """`find` is a script that sets `target`."""
         self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE, *args)), button)
+
+    def follow_link(self, name):
+        self.thunderbird.page("tab", "document.body.id = 'left';")
+        self.click("tab", f"main a[href='{name}.html']")
+        wait_for(lambda: self.sees("tab", "body:not(#left) nav"))
+
+    def open_words(self):
+        self.open_dashboard("settings")
+        self.click("tab", "#advanced summary")
+        self.follow_link("words")
+
+    def review_groups(self):
+        """The subjects of each group's rows, by its kind and its name."""
+        return dict(self.thunderbird.page("tab", _GROUPS))
+
+    def focused(self):
+        """What a screen reader says of the row that has the focus."""
+        return self.thunderbird.page("tab", "return document.activeElement.ariaLabel;")
 
     def open_dashboard(self, name="overview"):
         find = """const target = win.document.querySelector("button[id^=mailmind_][id*=spacesButton]");

@@ -5,13 +5,14 @@ import { remember } from "../memory.js";
 import { learner } from "../sync/learning.js";
 import { mailbox } from "../sync/mailbox.js";
 import { progress } from "../sync/progress.js";
-import { shownFolder } from "../thunderbird/windows.js";
+import { openMessage, shownFolder } from "../thunderbird/windows.js";
 import { companionsOf } from "./conversation.js";
-import { file, folderFor } from "./filing.js";
+import { folderFor } from "./filing.js";
 import { passLogOn } from "./log.js";
 import { setUnseenMoves } from "./notices.js";
 import { fileEach, filePicked, goTo } from "./picked.js";
 import { defaultInbox, picker, tryPicker } from "./picker.js";
+import { checkFolders, fileReviewed, nameProposal, preview } from "./reviewing.js";
 import { changeRule, noteFolderChoice, offerRules, prepareFolder } from "./rules.js";
 import { review } from "./shortcuts.js";
 import { rank, relationship, suggest } from "./suggesting.js";
@@ -59,6 +60,10 @@ export const commands = Object.freeze({
   export: passedOn("export"),
   moves: passedOn("moves"),
   track_record: passedOn("track_record"),
+  names: passedOn("names"),
+  propose: passedOn("propose"),
+  split: passedOn("split"),
+  totals: passedOn("totals"),
   try_rule: passedOn("try_rule"),
   describe_folder: passedOn("describe_folder"),
 
@@ -96,8 +101,14 @@ export const commands = Object.freeze({
   /** @param {{folderId: string | null | undefined}} details */
   review: ({ folderId }) => review(folderId),
 
-  /** @param {{headers: MessageHeader[], folderId: string}} details */
-  fileReviewed: async ({ headers, folderId }) => (await file("review", [{ headers, destination: folderId }])).id,
+  fileReviewed,
+  preview,
+  nameProposal,
+  checkFolders,
+  stopMoving: () => (progress.isStopAsked = true),
+
+  /** @param {{header: MessageHeader}} details */
+  openMessage: ({ header }) => openMessage(header.id),
 
   prepareFolder,
   offerRules,
@@ -126,7 +137,10 @@ export const commands = Object.freeze({
   undo: ({ id }) => undo(id),
 
   /** @param {{step: Host.Step, time: number}} details For an automatic move, whose undo the host notices by itself. */
-  undoStep: ({ step, time }) => undoStep(step, time),
+  undoStep({ step, time }) {
+    progress.isStopAsked = false;
+    return undoStep(step, time);
+  },
 
   /** With each folder's role and the user's choices, if the host has given them. */
   async folders() {

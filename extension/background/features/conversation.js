@@ -29,40 +29,44 @@ export async function restOfConversation(headers) {
   const subject = /** @type {ShownHeader} */ (headers[0]).subject.replace(PREFIXES, "");
   const selected = new Set(headers.map(({ id }) => id));
   const byFolder = [...Map.groupBy(companions, ({ folder }) => folder)];
-  const found = await Promise.all(byFolder.map(([folderId, its]) => findIn(folderId, its, subject)));
+  const inEach = await Promise.all(byFolder.map(([folderId, its]) => findNamed(folderId, its, subject)));
+  const found = inEach.flatMap((byName) => [...byName.values()]);
   const copiedFrom = new Set(
     companions.filter((one) => one.is_sent && !memory.filing.move_sent).map((one) => one.folder),
   );
   const { moving = [], copying = [] } = Object.groupBy(
-    found.flat().filter(({ id }) => !selected.has(id)),
+    found.filter(({ id }) => !selected.has(id)),
     ({ folder }) => (copiedFrom.has(folder?.id ?? "") ? "copying" : "moving"),
   );
   // The speed benchmark reads this.
   performance.mark("conversation");
-  return { moving, copying, missing: companions.length - found.flat().length };
+  return { moving, copying, missing: companions.length - found.length };
 }
 
 /**
  * Each search goes through the whole folder. One by the subject finds most, and the others are asked for by date.
  *
  * @param {string} folderId
- * @param {Host.Companion[]} companions Oldest first.
- * @param {string} subject
+ * @param {{name: string, date: number}[]} messages As the host knows them.
+ * @param {string} subject Empty if they share none.
+ * @returns {Promise<Map<string, MessageHeader>>} By name.
  */
-async function findIn(folderId, companions, subject) {
-  const wanted = new Map(companions.map(({ name, date }) => [name, date]));
+export async function findNamed(folderId, messages, subject) {
+  const wanted = new Map(messages.map(({ name, date }) => [name, date]));
+  const found = new Map();
   /** @param {MessageHeader[]} listed */
   async function take(listed) {
     const times = new Set(wanted.values());
     const candidates = listed.filter(({ date }) => times.has(date.getTime() / 1000));
     const { names } = await request("names", { keys: candidates.map(keyOf) });
-    return candidates.filter((_, position) => wanted.delete(names[position]));
+    candidates.forEach((header, at) => wanted.delete(names[at]) && found.set(names[at], header));
   }
-  const [fromDate, toDate] = [companions[0], companions[companions.length - 1]].map(
-    ({ date }) => new Date(date * 1000),
-  );
-  const bySubject = subject
-    ? await take(await everyMessage(listMessages({ folderId, fromDate, toDate, subject })))
-    : [];
-  return wanted.size ? [...bySubject, ...(await take(await listAtTimes(folderId, [...wanted.values()])))] : bySubject;
+  if (subject) {
+    const [fromDate, toDate] = [Math.min, Math.max].map((end) => new Date(1000 * end(...wanted.values())));
+    await take(await everyMessage(listMessages({ folderId, fromDate, toDate, subject })));
+  }
+  if (wanted.size) {
+    await take(await listAtTimes(folderId, [...wanted.values()]));
+  }
+  return found;
 }

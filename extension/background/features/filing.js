@@ -9,6 +9,7 @@ import { mailbox } from "../sync/mailbox.js";
 import { createFolder, isReadOnly } from "../thunderbird/folders.js";
 import { archiveMessages, changeMessage, moveMessages } from "../thunderbird/messages.js";
 import { noteInLog } from "./log.js";
+import { inPortions } from "./portions.js";
 
 /**
  * @typedef {string | import("../../common/places.js").Place} Destination A folder's id, or where to create one.
@@ -62,34 +63,58 @@ export async function file(job, moves) {
     batches.map(({ step }) => step),
   );
   noteInLog(entry);
-  for (const [done, { headers, step }] of batches.entries()) {
-    // Mail that is filed as it is sent must not take the user's next Edit ▸ Undo.
-    const how = { copy: step.is_copy, isUserAction: job !== "sent" };
-    const move = () =>
-      moveMessages(
-        headers.map(({ id }) => id),
-        step.folder,
-        how,
-      );
-    await explained("problemMove", markingRead(toMarkRead(headers, step.is_copy), move)).catch((error) => {
-      noteInLog({ ...entry, steps: entry.steps.slice(0, done) });
-      throw error;
-    });
+  /** @type {Host.Step[]} */
+  const done = [];
+  try {
+    for (const { headers, step } of batches) {
+      // Mail that is filed as it is sent must not take the user's next Edit ▸ Undo.
+      const how = { copy: step.is_copy, isUserAction: job !== "sent" };
+      /** @type {MessageHeader[]} */
+      const moved = [];
+      const move = async (/** @type {MessageHeader[]} */ some) => {
+        const ids = some.map(({ id }) => id);
+        await explained(
+          "problemMove",
+          markingRead(toMarkRead(some, step.is_copy), () => moveMessages(ids, step.folder, how)),
+        );
+        moved.push(...some);
+      };
+      // What the picker moves stays one step for Edit ▸ Undo.
+      const moving = job === "review" ? inPortions(headers, move) : move(headers).then(() => true);
+      if (!(await moving.finally(() => moved.length && done.push(stepFor(moved, step.folder, step.is_copy))))) {
+        break;
+      }
+    }
+  } finally {
+    noteInLog({ ...entry, steps: done });
   }
-  return entry;
+  return { ...entry, steps: done };
 }
 
-/** @param {MessageHeader[]} headers */
-export async function archive(headers) {
+/**
+ * @param {MessageHeader[]} headers
+ * @param {boolean} mayBeMany
+ */
+export async function archive(headers, mayBeMany = false) {
   await Promise.all([refuseIfReadOnly(headers), recalled]);
-  const places = await markingRead(toMarkRead(headers, false), async () => {
-    const moved = await explained("problemMove", archiveMessages(headers));
-    return moved ?? Promise.reject(refusal("problemArchive"));
-  });
-  const arrived = headers.filter((header) => places.has(keyOf(header)));
-  const batches = Map.groupBy(arrived, (header) => `${header.folder?.id}\n${places.get(keyOf(header))}`);
-  const steps = [...batches.values()].map((its) => stepFor(its, places.get(keyOf(its[0])) ?? "", false));
-  await noteInLog(entryFor("archive", steps));
+  const entry = entryFor("archive", []);
+  /** @type {Map<string, string>} Thunderbird chooses the folders, so they are known only afterwards. */
+  const places = new Map();
+  /** @param {MessageHeader[]} some */
+  async function move(some) {
+    const archiving = async () =>
+      (await explained("problemMove", archiveMessages(some))) ?? Promise.reject(refusal("problemArchive"));
+    (await markingRead(toMarkRead(some, false), archiving)).forEach((folderId, key) => places.set(key, folderId));
+  }
+  try {
+    await (mayBeMany ? inPortions(headers, move) : move(headers));
+  } finally {
+    const arrived = headers.filter((header) => places.has(keyOf(header)));
+    const batches = Map.groupBy(arrived, (header) => `${header.folder?.id}\n${places.get(keyOf(header))}`);
+    entry.steps = [...batches.values()].map((its) => stepFor(its, places.get(keyOf(its[0])) ?? "", false));
+    await noteInLog(entry);
+  }
+  return entry;
 }
 
 /**

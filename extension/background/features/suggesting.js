@@ -99,7 +99,7 @@ async function suggestForSeveral(headers, mayGoApart) {
   // Enter moves them all, so none may belong elsewhere.
   const isForAll = folders[0]?.fitting === rankings.length;
   const ofMost = usually.find((habit) => 2 * usually.filter((other) => other === habit).length > usually.length);
-  const together = { folders: folders.slice(0, SHOWN), unsure: !isForAll, usually: ofMost ?? null };
+  const together = { folders: folders.slice(0, SHOWN), unsure: !isForAll, usually: ofMost ?? null, new_folder: null };
   if (isForAll || !mayGoApart) {
     return together;
   }

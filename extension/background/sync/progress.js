@@ -18,6 +18,7 @@ import { Space } from "../thunderbird/windows.js";
  * @property {import("../../common/problem.js").ProblemReport | null} problem
  * @property {Question[]} questions
  * @property {number} unseenMoves
+ * @property {{done: number, total: number} | null} moving Of a large move.
  * @property {number} retrainings How many have been finished.
  */
 
@@ -36,7 +37,10 @@ class ProgressReports {
     questions: [],
     unseenMoves: 0,
     retrainings: 0,
+    moving: null,
   };
+  /** The user wants the move that is under way to end. */
+  isStopAsked = false;
   /** @type {Set<Port>} */
   #pages = new Set();
   #space = new Space("/dashboard/overview.html", text("name"));

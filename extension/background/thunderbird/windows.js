@@ -78,6 +78,11 @@ export async function showFolder(tab, folderId, inNewTab) {
   await messenger.windows.update(shown.windowId, { focused: true });
 }
 
+/** @param {number} messageId Thunderbird marks it as read, as for any message that the user opens. */
+export async function openMessage(messageId) {
+  await messenger.messageDisplay.open({ messageId });
+}
+
 export async function firstMailTab() {
   return (await messenger.mailTabs.query({})).at(0);
 }

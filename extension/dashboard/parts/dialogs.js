@@ -35,6 +35,28 @@ export async function choose(title, rowsFor) {
 }
 
 /**
+ * @param {string} title
+ * @param {string} value
+ * @returns {Promise<string | undefined>}
+ */
+export async function askForText(title, value) {
+  const field = create("input", { type: "text", ariaLabel: title, value, maxLength: 200 });
+  const save = create("button", { value: "yes", className: "primary" }, text("save"));
+  const form = create(
+    "form",
+    { method: "dialog", className: "bar" },
+    field,
+    save,
+    create("button", {}, text("cancel")),
+  );
+  const dialog = create("dialog", { ariaLabel: title }, create("h3", {}, title), form);
+  const closed = show(dialog);
+  field.select();
+  await closed;
+  return dialog.returnValue === "yes" ? field.value : undefined;
+}
+
+/**
  * @param {string} question
  * @param {string} yes
  */

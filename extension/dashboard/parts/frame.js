@@ -7,7 +7,9 @@ import { text } from "../../common/text.js";
 
 /** @typedef {import("../../background/sync/progress.js").Progress} Progress */
 
-const PAGES = ["overview", "review", "people", "folders", "rules", "log", "words", "settings"];
+const PAGES = ["overview", "review", "people", "folders", "rules", "log", "settings"];
+// Pages that are reached from another.
+const BELONGS_TO = /** @type {Record<string, string>} */ ({ check: "review", words: "settings" });
 // Counting a large mailbox takes the host a quarter of a second, which learning needs more.
 const REFRESH_MS = 10_000;
 
@@ -22,10 +24,44 @@ export function attempt(action) {
     try {
       await action(...values);
     } catch (error) {
-      showProblem(reportOf(error));
-      element("#problem").scrollIntoView({ block: "nearest" });
+      showFailure(error);
     }
   };
+}
+
+/** @param {unknown} error */
+export function showFailure(error) {
+  showProblem(reportOf(error));
+  element("#problem").scrollIntoView({ block: "nearest" });
+}
+
+/** It is on every page, because a move goes on when the user leaves Review. */
+function createMoveNotice() {
+  const stop = create("button", { id: "stop" }, text("stopMoving"));
+  on(stop, "click", () => {
+    dispatchEvent(new Event("stopped"));
+    return ask("stopMoving");
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && stop.checkVisibility() && !document.querySelector("dialog[open]")) {
+      stop.click();
+    }
+  });
+  return create(
+    "section",
+    { id: "moving", hidden: true },
+    create("label", {}, create("span"), create("progress")),
+    stop,
+  );
+}
+
+/** @param {Progress["moving"]} moving */
+function showMove(moving) {
+  element("#moving").hidden = !moving;
+  if (moving) {
+    element("#moving span").textContent = text("movingCount", moving.done, moving.total);
+    element("#moving progress").setAttribute("value", String(moving.done / moving.total));
+  }
 }
 
 /**
@@ -60,10 +96,11 @@ function drawQuestion({ key, path, excluded }) {
  */
 export function startPage(load, follow = () => {}) {
   translatePage();
+  const page = location.pathname.replace(/.*\/|\.html/g, "");
   const links = PAGES.map((name) =>
     create(
       "a",
-      { href: `${name}.html`, ariaCurrent: location.pathname.endsWith(`/${name}.html`) ? "page" : null },
+      { href: `${name}.html`, ariaCurrent: name === (BELONGS_TO[page] ?? page) ? "page" : null },
       text(`page_${name}`),
     ),
   );
@@ -74,6 +111,7 @@ export function startPage(load, follow = () => {}) {
     await load();
   });
   document.body.prepend(create("header", {}, title, create("nav", {}, ...links)), ...createNotices(retry));
+  document.body.append(createMoveNotice());
   element("#problem").after(create("section", { id: "questions", role: "alert" }));
   element("#progress").after(create("p", { id: "retrained", role: "status", hidden: true }, `✓ ${text("retrained")}`));
 
@@ -92,6 +130,7 @@ export function startPage(load, follow = () => {}) {
     const before = latest;
     latest = progress;
     showProgress(progress);
+    showMove(progress.moving);
     if (before && progress.retrainings > before.retrainings) {
       element("#retrained").hidden = false;
     } else if (progress.phase !== "idle" && before?.phase === "idle") {
@@ -108,7 +147,10 @@ export function startPage(load, follow = () => {}) {
         attempt(load)();
       }
     }
-    if (!before || (!document.hidden && (progress.phase === "idle" || Date.now() - followed > REFRESH_MS))) {
+    if (
+      !before ||
+      (!document.hidden && !progress.moving && (progress.phase === "idle" || Date.now() - followed > REFRESH_MS))
+    ) {
       refresh();
     }
   });

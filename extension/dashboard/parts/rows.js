@@ -15,17 +15,23 @@ export function setActions(row, byKey) {
 }
 
 export class Rows {
+  /** @type {Element | null} Where a range begins. */
+  #anchor = null;
+
   /** @param {HTMLElement} list */
   constructor(list) {
     this.list = list;
     list.addEventListener("keydown", (event) => this.#onKey(event));
-    list.addEventListener("click", ({ target }) => {
+    list.addEventListener("click", ({ target, shiftKey }) => {
       const button = /** @type {HTMLElement} */ (target).closest("[data-key]");
-      const row = button?.closest(".row");
-      if (button && row) {
+      const row = /** @type {HTMLElement} */ (target).closest(".row");
+      if (row && shiftKey && this.#anchor?.isConnected) {
+        this.#takeRange(this.#anchor, row);
+      } else if (row && button) {
         this.focus(row);
         this.#act(row, button.getAttribute("data-key") ?? "");
       }
+      this.#anchor = row;
     });
     list.addEventListener("focusin", ({ target }) =>
       this.#makeTabStop(/** @type {HTMLElement} */ (target).closest(".row")),
@@ -80,6 +86,17 @@ export class Rows {
     return Boolean(action);
   }
 
+  /**
+   * @param {Element} from
+   * @param {Element} to
+   */
+  #takeRange(from, to) {
+    const rows = /** @type {Element[]} */ (this.all());
+    const [first, last] = [rows.indexOf(from), rows.indexOf(to)].sort((a, b) => a - b);
+    rows.slice(first, last + 1).forEach((row) => this.#act(row, "range"));
+    this.focus(to);
+  }
+
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const row = /** @type {HTMLElement} */ (event.target).closest(".row");
@@ -87,11 +104,20 @@ export class Rows {
       return;
     }
     const step = /** @type {Record<string, number>} */ ({ ArrowDown: 1, ArrowUp: -1 })[event.key];
-    if (step) {
+    const leap = /** @type {Record<string, "nextElementSibling" | "previousElementSibling">} */ ({
+      ArrowRight: "nextElementSibling",
+      ArrowLeft: "previousElementSibling",
+    })[event.key];
+    if (step && event.shiftKey) {
+      this.#takeRange(row, this.neighbour(row, step) ?? row);
+    } else if (step) {
       this.focus(this.neighbour(row, step));
+    } else if (leap) {
+      this.focus(row.closest(".group")?.[leap]?.querySelector(".row"));
     }
+    this.#anchor = document.activeElement;
     // A key that is held down must not work through the list.
-    if (step || (!event.repeat && this.#act(row, event.key.length > 1 ? event.key : event.key.toLowerCase()))) {
+    if (step || leap || (!event.repeat && this.#act(row, event.key.length > 1 ? event.key : event.key.toLowerCase()))) {
       event.preventDefault();
     }
   }

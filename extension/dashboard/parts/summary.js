@@ -16,4 +16,5 @@ export async function showSummary({ phase, learning }) {
     isDone && !filing.length ? text("noFolders") : "",
     isDone && filing.some((folder) => !folder.messages) ? text("summaryEmpty") : "",
   ].join(" ");
+  return folders;
 }

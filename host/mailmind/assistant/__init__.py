@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from mailmind.assistant.automatic import AutomaticFiling
+from mailmind.assistant.checking import Checking
 from mailmind.assistant.conversations import Companions
 from mailmind.assistant.drafts import Drafts
 from mailmind.assistant.folders import Folders
 from mailmind.assistant.learning import Learning
 from mailmind.assistant.live_model import LiveModel
+from mailmind.assistant.proposing import Proposing
 from mailmind.assistant.register import Register
 from mailmind.assistant.relationships import Relationships
 from mailmind.assistant.rules import Rules
@@ -64,6 +66,8 @@ class Assistant:
         self.companions = Companions(Conversations(self._database), self.folders, self.suggesting)
         self.drafts = Drafts(self.folders, self.suggesting)
         self.rules = Rules(self._store, self.folders, self._model, self.settings)
+        self.proposing = Proposing(self._store, self.folders, self._model, self.suggesting, self.people, self.settings)
+        self.checking = Checking(self._store, self.folders, self._model, self.suggesting)
         self.log = Log(self._database)
         self.automatic = AutomaticFiling(
             self.folders, self._model, self.suggesting, self.people, journal, self.settings

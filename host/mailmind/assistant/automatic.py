@@ -106,6 +106,9 @@ class AutomaticFiling:
     def moves(self, offset: int, limit: int) -> list[Move]:
         return self._journal.moves(offset, limit)
 
+    def count_moves(self) -> int:
+        return self._journal.count_moves()
+
     def start_afresh(self, folders: Iterable[str]) -> None:
         """Turning a folder off takes back what undos have stopped. They still count as misses."""
         ids = self._folders.destinations.ids

@@ -93,4 +93,5 @@ def _settings(here: Settings, file: Settings) -> Settings:
         tag_automated=here.tag_automated and file.tag_automated,
         rules=tuple(rules),
         closed=tuple(dict.fromkeys(here.closed + file.closed)),
+        declined=tuple(dict.fromkeys(here.declined + file.declined)),
     )

@@ -31,6 +31,9 @@ class Companions:
     def __init__(self, conversations: Conversations, folders: Folders, suggesting: Suggesting) -> None:
         self._conversations, self._folders, self._suggesting = conversations, folders, suggesting
 
+    def conversations(self, keys: Sequence[str]) -> list[int]:
+        return self._conversations.of_each(list(map(key_number, keys)))
+
     def of(self, mails: Sequence[Mail], leaving: Collection[str]) -> list[Companion]:
         """Oldest first. `leaving` are the folders that `mails` are in. What is filed in any other stays there."""
         given = {key_number(mail.key) for mail in mails}

@@ -30,6 +30,8 @@ _SAMPLE = 1000
 _TEACHERS = 200
 _FILED = 500
 _SAMPLE_OF_INBOX = 100
+# A program has no tag where the user has turned that off.
+_SURELY_AUTOMATED = 0.9
 
 Side = list[tuple[str, float]]
 """Names of classes with their probabilities, best first."""
@@ -130,6 +132,12 @@ class Relationships:
         user_is = "" if found.label == "Automated" else user_is
         called = mail.name if mail.relayed_by is None else mail.relayed_by
         return Person(main, others, called, *counts, label, found.probability, user_is, confirmed, tag, found.evidence)
+
+    def broad_class(self, address: str) -> str:
+        """Nothing where MailMind is not sure enough to tag."""
+        _, found, _ = self.guess(address)
+        is_sure = found.tag or (found.label == "Automated" and found.probability >= _SURELY_AUTOMATED)
+        return self.classes.lineage(found.label)[-1] if is_sure else ""
 
     def is_forged(self, features: Features) -> bool:
         if not (features.delivery and any(verdict.is_forged for verdict in features.delivery.verdicts)):

@@ -16,7 +16,7 @@ from mailmind.mail.features import spell_terms
 from mailmind.mail.message import Message
 from mailmind.people.signs import is_provider
 from mailmind.ranking.evidence.matching import correspondent
-from mailmind.ranking.history import FORGOTTEN, Filing
+from mailmind.ranking.history import Filing
 from mailmind.store.records import features_of
 from mailmind.store.settings import Settings
 from mailmind.store.store import Store
@@ -103,8 +103,7 @@ class Rules:
     def _newest_with(self, term: int) -> list[Filing]:
         model, ids, dates = self._model.now, [], []
         for history in (model.history, model.unfiled):
-            rows = history.index.search(np.array([term], np.uint32), budget=len(history.ids)).rows
-            rows = rows[history.labels[rows] != FORGOTTEN]
+            rows = history.rows_with(term)
             ids.append(history.ids[rows])
             dates.append(history.dates[rows])
         oldest_first = np.concatenate(ids)[np.concatenate(dates).argsort()]

@@ -15,6 +15,7 @@ from mailmind.mail.message import Message, parse_message
 from mailmind.ranking.chance.backlog import waiting
 from mailmind.ranking.chance.calibration import Calibration, Claim
 from mailmind.ranking.evidence.matching import correspondent
+from mailmind.ranking.model import RankingModel
 from mailmind.ranking.scoring import Scored
 from mailmind.store.claims import Claims
 from mailmind.store.records import Mail, features_of
@@ -54,17 +55,26 @@ class Suggesting:
     def is_filed(self, key: str) -> bool:
         return self._store.is_filed(key)
 
-    def score(self, features: Features, folder: str | None = None, account: str | None = None) -> Candidates:
+    def score(
+        self,
+        features: Features,
+        folder: str | None = None,
+        account: str | None = None,
+        model: RankingModel | None = None,
+    ) -> Candidates:
         """`folder` and `account` say where the message is now."""
         destinations = self._folders.destinations
         rule, barred = self._rules_for(destinations).ruling(features)
         allowed = destinations.other_than([folder, *barred])
-        scored = Scored(self._model.now, destinations, features, allowed, account, self._calibration)
+        scored = Scored(model or self._model.now, destinations, features, allowed, account, self._calibration)
         return Candidates(scored, destinations, rule if rule and rule.folder != folder else None)
 
     def barred_for(self, features: Features) -> list[str]:
         """The keys of the folders that are closed, or that a rule keeps this message out of."""
         return self._rules_for(self._folders.destinations).ruling(features).barred
+
+    def closed(self) -> list[str]:
+        return self._rules_for(self._folders.destinations).closed
 
     def suggest(self, message: Message, limit: int, folder: str | None = None, account: str | None = None) -> Ranking:
         return self.score(features_of(message), folder, account).explained(message, limit)

@@ -12,6 +12,7 @@ from mailmind.cli import words
 from mailmind.cli.data import erase, export, import_
 from mailmind.cli.demo import demo
 from mailmind.cli.evaluate import evaluate
+from mailmind.cli.groups import groups
 from mailmind.cli.install import addon, doctor, install, uninstall
 from mailmind.cli.output import say, warn
 from mailmind.cli.people import classes, confirm, join, people
@@ -24,7 +25,7 @@ from mailmind.errors import MailMindError
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(install, uninstall, doctor, addon, demo),
-    *(folders, train, suggest, explain, evaluate),
+    *(folders, train, suggest, explain, groups, evaluate),
     *(people, confirm, join, classes),
     *(settings, export, import_, erase),
 )

@@ -102,7 +102,7 @@ class Rulebook:
 
     def __init__(self, rules: Collection[Rule], closed: Collection[str], destinations: Destinations) -> None:
         self.made_of, self._me = (rules, closed, destinations), destinations.me
-        self._closed = [key for key in destinations.ids if is_within(key, closed)]
+        self.closed = [key for key in destinations.ids if is_within(key, closed)]
         self._by_sign: dict[Sign, list[Rule]] = defaultdict(list)
         for rule in rules:
             if rule.folder in destinations.ids and not is_within(rule.folder, closed):
@@ -119,4 +119,4 @@ class Rulebook:
         barred = [key for key, rule in by_folder.items() if rule.never]
         # A message that mentions two cases is left to the user.
         is_clear = len({rule.folder for rule in always}) == 1
-        return Ruling(always[0] if is_clear else None, self._closed + barred)
+        return Ruling(always[0] if is_clear else None, self.closed + barred)

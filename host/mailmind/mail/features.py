@@ -61,6 +61,11 @@ class Features(NamedTuple):
     answers: tuple[int, ...] = ()
     """The same hash of the conversation's first message, and of the one that this answers."""
 
+    @property
+    def conversation(self) -> int:
+        """The hash of its first message's id, or 0."""
+        return self.answers[0] if self.answers else self.message_id
+
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
         counts = np.frombuffer(self.repeats, np.uint8)

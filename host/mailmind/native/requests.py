@@ -7,13 +7,24 @@ from pydantic_core import from_json
 
 from mailmind.errors import Code, MailMindError
 from mailmind.native import protocol
-from mailmind.native.actions import arrivals, filing, folders, learning, people, rules, settings, suggesting, words
+from mailmind.native.actions import (
+    arrivals,
+    filing,
+    folders,
+    learning,
+    people,
+    reviewing,
+    rules,
+    settings,
+    suggesting,
+    words,
+)
 from mailmind.native.session import Erase, Hello
 
 _KINDS: tuple[type[Hello | Erase | protocol.Action], ...] = (
     *(Hello, Erase),
     *(*folders.ACTIONS, *learning.ACTIONS, *suggesting.ACTIONS, *filing.ACTIONS, *rules.ACTIONS),
-    *(*arrivals.ACTIONS, *people.ACTIONS, *words.ACTIONS, *settings.ACTIONS),
+    *(*reviewing.ACTIONS, *arrivals.ACTIONS, *people.ACTIONS, *words.ACTIONS, *settings.ACTIONS),
 )
 ACTIONS = {re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in _KINDS}
 

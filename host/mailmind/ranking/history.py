@@ -125,6 +125,10 @@ class History:
         copies: Flags = same
         return copies
 
+    def rows_with(self, term: int) -> Ints:
+        rows = self.index.search(np.array([term], np.uint32), budget=len(self.ids)).rows
+        return rows.compress(self.labels[rows] != FORGOTTEN)
+
     def filing_ids(self) -> Ints:
         """Oldest first."""
         return self.ids[self.timeline.rows]

@@ -1,6 +1,6 @@
 """Which messages answer each other: the index from a Message-ID's hash to the messages that have or cite it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -42,6 +42,13 @@ class Conversations:
             for message, folder in filings:
                 members[message].folders.append(folder)
         return list(members.values())[:MAX_CONVERSATION]
+
+    def of_each(self, keys: Sequence[int]) -> list[int]:
+        """For each key's number, its message's `conversation`, or 0."""
+        with self._database.reading() as db:
+            records = db.execute(f"SELECT key, record FROM messages WHERE key IN {LIST}", [as_list(keys)])
+            found = {key: unpack_record(record).conversation for key, record in records}
+        return [found.get(key, 0) for key in keys]
 
 
 def _is_linked(message: Features, own: set[int], cited: set[int]) -> bool:

@@ -62,6 +62,11 @@ class Journal:
             moves = [Move(*row) for row in db.execute(query, [limit, offset])]
         return [replace(move, by_rule=bool(move.by_rule)) for move in moves]
 
+    def count_moves(self) -> int:
+        """Without those that were undone."""
+        with self._database.reading() as db:
+            return int(db.execute("SELECT count(*) FROM moves WHERE NOT was_undone").fetchone()[0])
+
     def mistakes(self) -> list[int]:
         """The folder of each move that the user has undone. What their own rule did is no mistake of the ranker's."""
         with self._database.reading() as db:

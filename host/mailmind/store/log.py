@@ -63,6 +63,12 @@ class Log:
         """Newest first."""
         return self._select("ORDER BY time DESC LIMIT ? OFFSET ?", limit, offset)
 
+    def count(self) -> int:
+        """The messages in all entries, without those that were brought back."""
+        query = """SELECT (SELECT total(json_array_length(traces)) FROM log_steps) - total(brought_back) FROM log"""
+        with self._database.reading() as db:
+            return int(db.execute(query).fetchone()[0])
+
     def to_undo(self, id_: str | None) -> LogEntry | None:
         """With no id, the newest that no undo has been asked for."""
         newest = "WHERE brought_back IS NULL ORDER BY time DESC LIMIT 1"

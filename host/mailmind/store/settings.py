@@ -38,6 +38,8 @@ class Settings:
     rules: tuple[Rule, ...] = ()
     closed: tuple[str, ...] = ()
     """Folders that are no longer suggested, with all below them."""
+    declined: tuple[str, ...] = ()
+    """The signatures of proposed folders that the user did not want."""
     mark_read: bool = False
     move_sent: bool = False
     """Sent mail that is filed leaves Sent. Otherwise it is copied."""

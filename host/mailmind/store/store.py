@@ -20,7 +20,7 @@ from mailmind.store.exchanges import add_exchanges, remove_exchanges
 from mailmind.store.log import rename_in_log
 from mailmind.store.records import Record, unpack_record
 from mailmind.store.sql import LIST, as_list, key_number, read_note
-from mailmind.store.teaching import FILED, OUTDATED, STAND_IN, TEACHES
+from mailmind.store.teaching import FILED, OUTDATED, STAND_IN, TEACHES, UNFILED
 from mailmind.store.undoing import note_undone
 
 MAX_FAILURES = 3
@@ -189,6 +189,21 @@ class Store:
             query = f"SELECT record FROM messages WHERE key = ? AND provisional != {STAND_IN}"
             row = db.execute(query, [key_number(key)])
             return next((unpack_record(record) for (record,) in row), None)
+
+    def features_in(self, folders: Iterable[int], limit: int) -> dict[int, Features]:
+        """Of the unfiled messages that were learned first, by the number of each key."""
+        query = f"""SELECT key, record FROM filings JOIN messages ON messages.id = message
+            WHERE folder IN {LIST} AND teaches = {UNFILED} ORDER BY filings.id LIMIT ?"""
+        with self._database.reading() as db:
+            return {key: unpack_record(record) for key, record in db.execute(query, [as_list(folders), limit])}
+
+    def keys_of_single_filings(self, ids: Ints) -> dict[int, int]:
+        """By filing id, the number of the message's key. A message that is filed in several folders is left out."""
+        query = f"""SELECT filings.id, key FROM filings JOIN messages ON messages.id = message
+            WHERE filings.id IN {LIST} AND NOT EXISTS (SELECT 1 FROM filings AS copy
+                WHERE copy.message = messages.id AND copy.id != filings.id AND copy.teaches = {FILED})"""
+        with self._database.reading() as db:
+            return dict(db.execute(query, [as_list(ids.tolist())]))
 
     def file(self, keys: Mapping[int, Iterable[str]], records: Sequence[Record]) -> Change:
         """Save new records and those that improve on a stand-in, and note which messages are in these folders."""

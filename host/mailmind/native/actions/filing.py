@@ -33,6 +33,8 @@ class Conversation(Action):
 @dataclass(frozen=True)
 class KeyNames:
     names: list[str]
+    conversations: list[int]
+    """The same number for the messages of one conversation, or 0."""
 
 
 class Names(Action):
@@ -40,7 +42,7 @@ class Names(Action):
     keys: list[MessageKey]
 
     def perform(self, assistant: Assistant) -> KeyNames:
-        return KeyNames(list(map(name_of, self.keys)))
+        return KeyNames(list(map(name_of, self.keys)), assistant.companions.conversations(self.keys))
 
 
 class AnsweredInfo(Model):
@@ -110,4 +112,15 @@ class ToUndo(Action):
         return Undoable(assistant.log.to_undo(self.entry))
 
 
-ACTIONS = (Conversation, Names, SuggestForDraft, LogFiling, Log, ToUndo)
+@dataclass(frozen=True)
+class Filed:
+    asked: int
+    automatic: int
+
+
+class Totals(Action):
+    def perform(self, assistant: Assistant) -> Filed:
+        return Filed(assistant.log.count(), assistant.automatic.count_moves())
+
+
+ACTIONS = (Conversation, Names, SuggestForDraft, LogFiling, Log, ToUndo, Totals)

@@ -32,6 +32,7 @@ class Settings(Action):
     untagged_accounts: dict[Name, bool] = {}
     tag_automated: bool | None = None
     closed: dict[Name, bool] = {}
+    declined: dict[Name, bool] = {}
     mark_read: bool | None = None
     move_sent: bool | None = None
     file_on_send: bool | None = None
@@ -57,6 +58,7 @@ class Settings(Action):
             tagging_since=(old.tagging_since or now) if tagging else None,
             untagged_accounts=_switched(old.untagged_accounts, self.untagged_accounts),
             closed=_switched(old.closed, self.closed),
+            declined=_switched(old.declined, self.declined),
             **self.model_dump(include=_SWITCHES, exclude_none=True),
         )
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from mailmind.assistant import Assistant
 from mailmind.assistant.automatic import Report
+from mailmind.assistant.proposing import NewFolder
 from mailmind.assistant.suggesting import FolderSummary
 from mailmind.filing.folder import Folder
 from mailmind.filing.suggestions import UNSURE_BELOW
@@ -40,6 +41,7 @@ class Ranking:
     folders: list[Suggestion]
     unsure: bool
     usually: Habit | None
+    new_folder: NewFolder | None
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,9 @@ class Suggest(_Asking):
             )
             for one in ranking.suggestions
         ]
-        return Ranking(folders, ranking.unsure, self.shown(ranking.usually, assistant))
+        is_unfiled = assistant.folders.role(self.folder) in ("inbox", "archive")
+        new_folder = assistant.proposing.new_folder_for(message) if ranking.unsure and is_unfiled else None
+        return Ranking(folders, ranking.unsure, self.shown(ranking.usually, assistant), new_folder)
 
 
 class Rank(_Asking):
