@@ -110,7 +110,7 @@ def test(*pytest_options: str) -> None:
     run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/node")
     run("npx", "--no-install", "tsc")
     run("node", "--test", *sorted(ROOT.glob("tests/node/*.test.js")))
-    run(programs / "pytest", "--numprocesses=2", *pytest_options)
+    run(programs / "pytest", "--numprocesses=2", "--dist=worksteal", *pytest_options)
 
 
 def main() -> None:

@@ -7,11 +7,9 @@ folders exist from the start, and a shortcut counts as one press.
 """
 
 import json
-import math
 import re
 import subprocess
 import sys
-from collections import defaultdict
 
 from benchmarks.accuracy import hold_out, print_row
 from benchmarks.fit_ranker import mailboxes
@@ -20,7 +18,6 @@ from mailmind.bundle import EXTENSION
 from mailmind.choosing import Mailbox, mail_from_disk
 from mailmind.evaluation import in_date_order
 from mailmind.filing.folder import Folder
-from mailmind.filing.suggestions import UNSURE_BELOW
 from mailmind.store.records import features_of
 
 WAITING = 500
@@ -35,7 +32,6 @@ def addon_constant(file, name):
 
 
 _CONFIDENT = addon_constant("background/features/suggesting.js", "CONFIDENT")
-_SHOWN, _MORE = (addon_constant("dashboard/parts/group.js", name) for name in ("SHOWN", "MORE"))
 
 
 def typing_costs(paths):
@@ -70,25 +66,16 @@ def count(mailbox):
         """In an open list, with Enter."""
         return 1 + min([typing[one.folder], *(at for at, (path, _) in enumerate(rows) if path == one.folder)])
 
-    # Two clicks open the page. A misplaced message takes a click and a choice, and each group one key.
-    review, groups = 2, defaultdict(int)
-    for one in filed[-WAITING:]:
-        rows = ranked(one)
-        group = rows[0][0] if rows[0][1] >= UNSURE_BELOW else None
-        groups[group] += 1
-        review += 0 if group == one.folder else 1 + choose(one, [row for row in rows if row[0] != group])
-    review += sum(1 + math.ceil(max(size - _SHOWN, 0) / _MORE) for size in groups.values())
-
     picker = 0
     for one in filed[-WAITING:]:
         rows = ranked(one)
         picker += 1 if rows[0][0] == one.folder and rows[0][1] >= _CONFIDENT else 1 + choose(one, rows)
         assistant.learning.learn(one.folder, [mail_from_disk(one.raw)])
-    return picker, review, sum(2 + unique_prefix(one.folder, paths) for one in filed[-WAITING:])
+    return picker, sum(2 + unique_prefix(one.folder, paths) for one in filed[-WAITING:])
 
 
 def main(corpus, held_out):
-    print_row("Mailbox", "Picker", "Review page", "Shortest unique prefix")
+    print_row("Mailbox", "Picker", "Shortest unique prefix")
     for mailbox in mailboxes(corpus):
         if len(in_date_order(Mailbox(mailbox).filed())) >= 2 * WAITING:
             hold_out(mailbox, held_out)

@@ -172,7 +172,7 @@ def _time_filing(user, asked):
 def _time_review(user, count):
     began = _time_page(user, "review", ".message")
     user.thunderbird.chrome("win.pauses.length = 0;")
-    wait_for(lambda: time.sleep(0.5) or user.sees("tab", "#count").startswith(f"Messages: {count:,}"), 600)
+    wait_for(lambda: time.sleep(0.5) or user.sees("tab", "#count").startswith(f"Messages: {count:,}."), 600)
     say(f"Thunderbird, all {count:,} of review", f"{time.perf_counter() - began:.1f} s")
     say_pauses(user.thunderbird, "the review page loads")
 

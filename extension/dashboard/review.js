@@ -133,7 +133,10 @@ function say(words) {
 function accept(group) {
   const { folder, proposal } = group.place;
   const destination = proposal ? destinationOf(proposal).destination : folder?.key;
-  return destination && file(group, destination);
+  if (destination) {
+    return proposal || group.accepted().length ? file(group, destination) : say(text("nothingTicked"));
+  }
+  return undefined;
 }
 
 /**
@@ -141,12 +144,7 @@ function accept(group) {
  * @param {Conversation[]} [only]
  */
 async function redirect(group, only) {
-  // With nothing ticked, the user means the group.
-  const hasTicks = only || group.ticked().length || group.place.proposal;
-  const meant = hasTicks
-    ? only
-    : group.conversations.filter((one) => !needsAttention(one, input("#with-unread").checked));
-  const headers = entriesOf(meant ?? group.ticked()).map(({ header }) => header);
+  const headers = entriesOf(only ?? group.meant()).map(({ header }) => header);
   const ranking = headers.length ? ask("suggest", { headers, together: true }).catch(() => null) : null;
   const searching = { account: source?.account, except: source?.key };
   /** @type {(typed: string) => Promise<import("../common/chooser.js").Row<Destination>[]>} */
@@ -157,30 +155,33 @@ async function redirect(group, only) {
       : others.map((one) => folders.row(one, source?.account));
   };
   const destination = await choose(text("redirectTitle", headers.length), rowsFor);
-  await (destination && file(group, destination, meant));
+  await (destination && file(group, destination, only));
 }
 
 /**
  * @param {Group} group
  * @param {Destination | null} destination Null to archive.
- * @param {Conversation[]} [only] All that are ticked, if none are given.
+ * @param {Conversation[]} [only] All that the heading means, if none are given.
  */
 async function file(group, destination, only) {
   const [its, proposal] = [loading, only ? undefined : group.place.proposal];
-  const chosen = only ?? group.ticked();
+  const chosen = only ?? group.meant();
+  const takesAll = group.tick || !group.ticked().length;
   if (!its || !(chosen.length || (proposal && !its.isListed))) {
     return say(text("nothingTicked"));
   }
   board.rows.focus(board.rowAfter(group, only));
   its.sorting.remove(chosen);
   Object.assign(proposal ?? {}, { isTaken: true });
-  const shown = filter();
+  const [shown, withUnread] = [filter(), input("#with-unread").checked];
   const moved = moves.inTurn(async () => {
     if (proposal) {
       // Thunderbird may not have listed all of it yet.
       await its.listed;
       const isLate = (/** @type {Conversation} */ one) => placeOf(one)?.proposal === proposal && passes(one, shown);
-      const late = its.sorting.conversations().filter((one) => isLate(one) && group.isTicked(one));
+      const late = its.sorting
+        .conversations()
+        .filter((one) => takesAll && isLate(one) && !needsAttention(one, withUnread));
       its.sorting.remove(late);
       its.sorting.propose([], proposal);
       chosen.push(...late);

@@ -3,7 +3,6 @@ import pytest
 from mailmind.demo.sample import OWNER
 from tests.support.dovecot import Dovecot
 from tests.support.office import open_office
-from tests.support.programs import as_user, mailmind
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User
@@ -17,11 +16,11 @@ def screen():
 
 @pytest.fixture
 def install(tmp_path, screen):
-    """Makes a profile with the given Local Folders, and runs `mailmind install` as its user."""
+    """Makes a profile with the given Local Folders, and installs MailMind in it."""
 
     def install(mailbox, owner=OWNER):
         thunderbird = Thunderbird(tmp_path / "Zoë's home", screen, mailbox, owner)
-        mailmind("install", env=as_user(thunderbird.home))
+        thunderbird.install()
         return thunderbird, User(thunderbird)
 
     return install

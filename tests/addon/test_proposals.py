@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.households import letters_home, piled_up_inbox
 from tests.support.mail import ME, message_id
-from tests.support.programs import as_user, mailmind
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User
 from tests.support.waiting import wait_for
@@ -20,7 +19,7 @@ def household(tmp_path_factory, screen):
     mailbox = {"Inbox": [raw for _, raw in MAIL], "Sent": letters_home()}
     thunderbird = Thunderbird(tmp_path_factory.mktemp("household"), screen, mailbox, ME)
     thunderbird.mark_all_read("Inbox")
-    mailmind("install", env=as_user(thunderbird.home))
+    thunderbird.install()
     user = User(thunderbird)
     with thunderbird:
         user.wait_to_see(f"Messages learned: {sum(map(len, mailbox.values()))}.")
@@ -93,13 +92,9 @@ def test_a_declined_group_is_not_proposed_again_and_the_picker_offers_one_that_w
         "proposed Roof repair",
     }
 
-    def offered(about):
-        user.open_picker("Inbox", message_id(next(raw for its, raw in MAIL if its == about)))
-        paths = [row["path"] for row in user.suggestions()]
-        user.close_picker()
-        return [path for path in paths if path.startswith("Create")]
-
-    assert offered("Green Crate") == ["Create “Green Crate”"]
+    user.open_picker("Inbox", message_id(next(raw for about, raw in MAIL if about == "Green Crate")))
+    assert user.suggestions()[-1]["path"] == "Create “Green Crate”"
+    user.close_picker()
 
 
 def test_a_range_is_ticked_and_a_filter_narrows_what_is_filed(user):

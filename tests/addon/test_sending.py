@@ -100,6 +100,23 @@ def test_with_its_folder_deleted_meanwhile_it_is_sent_and_stays_in_sent(office, 
     assert thunderbird.subjects("Trash/Doomed") == []
 
 
+def test_the_text_of_a_draft_that_could_be_encrypted_is_not_used(office, writer):
+    certificate = 'MailServices.accounts.getIdentity("id2").setUnicharAttribute("encryption_cert_name", args[0]);'
+    reasons = []
+    for name in ("Robin's certificate", ""):
+        office.thunderbird.chrome(certificate, name)
+        writer.begin()
+        office.screen.type("zed@far.example\n\nEstate 2026-007\nThe heirs have met.")
+        wait_for(
+            lambda: "heirs have met." in writer.chrome("return writing.GetCurrentEditor().document.body.textContent;")
+        )
+        office.user.pick()
+        reasons.append("2026-007" in " ".join(row["reason"] for row in office.user.suggestions()))
+        office.user.close_picker()
+        writer.discard()
+    assert reasons == [False, True]
+
+
 def test_send_later_is_filed_when_it_has_been_sent_also_after_a_restart(office, writer):
     thunderbird = office.thunderbird
     reply_to_a_lease(office, writer, file_on_send=True)

@@ -11,7 +11,6 @@ from email.utils import formatdate
 from mailmind.demo.profile import add_preferences
 from tests.support.dovecot import Dovecot
 from tests.support.mail import ME, compose, message_id, now
-from tests.support.programs import as_user, mailmind
 from tests.support.smtp import Smtp
 from tests.support.thunderbird import IMAP, Thunderbird
 from tests.support.user import User
@@ -64,7 +63,7 @@ def open_office(home, screen):
         for folder in ("Sent", "Archives", "Fees", "Never opened"):
             dovecot.deliver(folder, [])
         thunderbird = Thunderbird(home, screen, {}, ME)
-        mailmind("install", env=as_user(thunderbird.home))
+        thunderbird.install()
         thunderbird.add_imap(dovecot.port)
         thunderbird.add_smtp(smtp.port)
         # With no desktop there would be no notification, and a question about unsent mail would stop a restart.

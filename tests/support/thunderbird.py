@@ -12,8 +12,8 @@ from marionette_driver.errors import UnexpectedAlertOpen
 from marionette_driver.marionette import Marionette
 
 from mailmind.demo.profile import ENVIRONMENT, add_preferences, write_profile
-from mailmind.install.addon import addon_id
-from mailmind.install.host import manifest_file
+from mailmind.install.addon import add_to_profile, addon_id
+from mailmind.install.host import manifest_file, register_host
 from mailmind.install.thunderbird import find_thunderbird
 from tests.support.screen import HEIGHT, WIDTH
 from tests.support.waiting import free_port, is_listening, wait_for
@@ -61,6 +61,13 @@ class Thunderbird:
         self.dismisses_alerts = False
         """For a server's complaints about folders that another client has renamed."""
         self._owner, self._unindexed, self._has_imap = owner, list(mailbox), False
+
+    def install(self):
+        """What `mailmind install` does, without the two seconds of its checks."""
+        register_host(self.home)
+        add_to_profile(self.profile)
+        # Debian turns this off, and Mozilla's own builds do not. With it, the tests take a tenth less time.
+        add_preferences(self.profile, {"javascript.options.baselinejit": True})
 
     def add_imap(self, port, **settings):
         self._has_imap = True

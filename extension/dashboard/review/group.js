@@ -78,12 +78,23 @@ export class Group {
 
   /** @param {Conversation} conversation */
   isTicked(conversation) {
-    const isWanted = this.tick ?? ["sure", "proposed"].includes(this.place.kind);
+    const isWanted = this.tick ?? this.place.kind === "sure";
     return conversation.tick ?? (isWanted && !needsAttention(conversation, this.#hooks.withUnread()));
   }
 
   ticked() {
     return this.conversations.filter((conversation) => this.isTicked(conversation));
+  }
+
+  /** What a key on the heading is about: what is ticked, or with no tick all that needs no attention. */
+  meant() {
+    const ticked = this.ticked();
+    return ticked.length ? ticked : this.conversations.filter((one) => !needsAttention(one, this.#hooks.withUnread()));
+  }
+
+  /** What Enter files. A doubtful guess always needs a tick. */
+  accepted() {
+    return this.place.proposal ? this.meant() : this.ticked();
   }
 
   /** How many of the ticked messages probably belong elsewhere. */
@@ -109,7 +120,9 @@ export class Group {
     const size = [text("stateMessages", all + unlisted), chance].filter(Boolean).join(" · ");
     fill(this.heading, { ".path": path, ".account": account, ".note": note, ".size": size });
     if ("Enter" in this.#labels) {
-      fill(this.heading, { ".accept": unlisted ? text("createAndFileAll") : text(this.#labels.Enter, ticked) });
+      fill(this.heading, {
+        ".accept": unlisted ? text("createAndFileAll") : text(this.#labels.Enter, entriesOf(this.accepted()).length),
+      });
     }
     const box = /** @type {HTMLInputElement} */ (element("input", this.heading));
     Object.assign(box, {

@@ -31,6 +31,7 @@ MOST_MESSAGES = 50_000
 _GUESSED_SENDERS = 300
 # A sender has a folder if this share of their mail is filed.
 _HOUSED = 0.1
+_CLEAR, _LARGE = ("reference", "list", "organization"), 20
 _SAMPLE, _SIGNED_BY = 6, 12
 # Below this, the first folder says nothing about where in the tree a group belongs.
 _RELATED = 0.2
@@ -74,9 +75,12 @@ class Proposing:
 
     def propose(self, folders: Collection[str], limit: int) -> list[Proposal]:
         """For the mail in these folders, which are Inboxes or Archives."""
-        mail = self._homeless(self._mail_in(folders))
+        mail = self._homeless(everything := self._mail_in(folders))
         messages = list(mail.values())
         groups = find_groups(messages, self._folders.destinations.me, self._classes(messages), limit)
+        # Whoever files most of their mail has made their folders, and wants a new one only for a clear matter.
+        if len(self._model.now.history.filing_ids()) > len(everything):
+            groups = [one for one in groups if one.tie.about in _CLEAR or len(one.rows) >= _LARGE]
         return self._described(mail, groups, is_asked_for=False)
 
     def split(self, folders: Collection[str], members: Collection[str]) -> list[Proposal]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy  # it loads its parts when they are first used, which most runs never do
 
 from mailmind.arrays import Floats, Ints
 from mailmind.filing.folder import Folder
@@ -60,10 +61,10 @@ def _may_be_one(path: str, other: str, has_same_mail: bool) -> bool:
     return not are_cousins and (has_same_mail or SequenceMatcher(None, name, other_name).ratio() >= _SIMILAR_NAME)
 
 
-def _counts_by_folder(column: Ints, labels: Ints) -> tuple[Ints, sparse.csr_array]:
+def _counts_by_folder(column: Ints, labels: Ints) -> tuple[Ints, Any]:
     """Each message's number among the column's values, and a table with a row for each folder and a column for each."""
     _, kinds = np.unique(column, return_inverse=True)
-    return kinds, sparse.csr_array(((column != 0).astype(float), (labels, kinds)))
+    return kinds, scipy.sparse.csr_array(((column != 0).astype(float), (labels, kinds)))
 
 
 def _likeness(column: Ints, labels: Ints) -> Floats:

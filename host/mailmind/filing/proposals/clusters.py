@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+import scipy  # it loads its parts when they are first used, which most runs never do
 
 from mailmind.arrays import Floats, Ints
 from mailmind.filing.proposals.likeness import Vectors
@@ -28,7 +26,8 @@ def find_clusters(vectors: Vectors, count: int, likeness: float = _JOINED_FROM) 
     sample = np.unique(np.linspace(0, vectors.shape[0] - 1, _SAMPLE).astype(int))
     sampled = vectors[sample]
     distances = (1 - (sampled @ sampled.T).toarray()).clip(0)
-    labels = fcluster(linkage(squareform(distances, checks=False), "average"), 1 - likeness, "distance")
+    tree = scipy.cluster.hierarchy.linkage(distances[np.triu_indices(len(sample), 1)], "average")
+    labels = scipy.cluster.hierarchy.fcluster(tree, 1 - likeness, "distance")
     seeds = [sample[labels == label] for label in np.flatnonzero(np.bincount(labels) > 1)]
     clusters = [seeds[position] for position in np.argsort(-worth(vectors, seeds), kind="stable")[:count]]
     for _ in range(_ROUNDS):
@@ -73,4 +72,6 @@ def _sums(vectors: Vectors, clusters: Sequence[Ints]) -> Vectors:
 def _membership(vectors: Vectors, clusters: Sequence[Ints]) -> Vectors:
     """A row for each cluster, with a 1 for each of its messages."""
     members, starts = np.concatenate([np.zeros(0, int), *clusters]), np.cumsum([0, *map(len, clusters)])
-    return sparse.csr_array((np.ones(len(members), np.float32), members, starts), (len(clusters), vectors.shape[0]))
+    return scipy.sparse.csr_array(
+        (np.ones(len(members), np.float32), members, starts), (len(clusters), vectors.shape[0])
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy  # it loads its parts when they are first used, which most runs never do
 
 from mailmind.mail.address import organization
 from mailmind.mail.features import Features
@@ -52,7 +52,7 @@ def as_vectors(messages: Sequence[Features]) -> Vectors:
 
     kept = values > 0
     shape = (len(messages), len(distinct))
-    return sparse.csr_array((values[kept].astype(np.float32), (rows[kept], columns[kept])), shape=shape)
+    return scipy.sparse.csr_array((values[kept].astype(np.float32), (rows[kept], columns[kept])), shape=shape)
 
 
 def _of_providers(messages: Sequence[Features]) -> list[int]:
