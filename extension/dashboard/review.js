@@ -8,7 +8,7 @@ import { attempt, on, showFailure, startPage } from "./parts/frame.js";
 import { Board } from "./review/board.js";
 import { Loading } from "./review/loading.js";
 import { Moves } from "./review/moves.js";
-import { entriesOf, needsAttention, passes, placeOf } from "./review/sorting.js";
+import { entriesOf, goesAlong, passes, placeOf } from "./review/sorting.js";
 
 /**
  * @typedef {import("../background/features/filing.js").Destination} Destination
@@ -90,7 +90,7 @@ function draw() {
   if (!loading) {
     return;
   }
-  loading.isPaused = moves.isBusy;
+  loading.setPaused(moves.isBusy);
   board.arrange(loading, filter());
   const { sorting, isListed, isProposed } = loading;
   const ranked = entriesOf(sorting.conversations()).filter(({ best }) => best !== undefined).length;
@@ -133,10 +133,7 @@ function say(words) {
 function accept(group) {
   const { folder, proposal } = group.place;
   const destination = proposal ? destinationOf(proposal).destination : folder?.key;
-  if (destination) {
-    return proposal || group.accepted().length ? file(group, destination) : say(text("nothingTicked"));
-  }
-  return undefined;
+  return destination && (proposal || group.ticked().length ? file(group, destination) : say(text("nothingTicked")));
 }
 
 /**
@@ -174,14 +171,13 @@ async function file(group, destination, only) {
   its.sorting.remove(chosen);
   Object.assign(proposal ?? {}, { isTaken: true });
   const [shown, withUnread] = [filter(), input("#with-unread").checked];
+  say(text("working"));
   const moved = moves.inTurn(async () => {
     if (proposal) {
       // Thunderbird may not have listed all of it yet.
       await its.listed;
       const isLate = (/** @type {Conversation} */ one) => placeOf(one)?.proposal === proposal && passes(one, shown);
-      const late = its.sorting
-        .conversations()
-        .filter((one) => takesAll && isLate(one) && !needsAttention(one, withUnread));
+      const late = its.sorting.conversations().filter((one) => takesAll && isLate(one) && goesAlong(one, withUnread));
       its.sorting.remove(late);
       its.sorting.propose([], proposal);
       chosen.push(...late);

@@ -49,7 +49,9 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
         wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
         user.open_dashboard()
         wait_for(lambda: taught(requests, False))
-        user.click("tab", "#pause")
+        # The list above the button grows meanwhile, so a mouse could miss it.
+        user.wait_to_see("Pause", "#pause")
+        thunderbird.page("tab", "document.querySelector('#pause').click();")
         user.wait_to_see("is paused")
     with thunderbird:
         user.open_dashboard()

@@ -48,7 +48,7 @@ def test_someone_with_one_folder_is_not_told_to_file_a_mothers_letter_there(hous
     user.open_dashboard("review")
     user.wait_to_see("Messages: 42.")
     user.wait_to_see("Messages: 1 ·", "[aria-label='Shopping']")
-    user.wait_to_see("Messages: 41", "[aria-label='Mail that you usually leave']")
+    user.wait_to_see("Messages: 41", ".proposed[aria-label='Edna Holt']")
     user.screen.screenshot("nowhere-review")
     user.open_dashboard("overview")
     user.wait_to_see("You did file 100% of those there.")
@@ -58,7 +58,8 @@ def test_someone_with_one_folder_is_not_told_to_file_a_mothers_letter_there(hous
     user.screen.press("alt+shift+1")
     user.wait_for_picker()
     user.wait_to_see("You usually leave mail like this", page="popup")
-    (row,) = user.suggestions()
+    row, new_folder = user.suggestions()
+    assert new_folder["path"] == "Create “Edna Holt”"
     assert (row["path"], int(row["confidence"].strip("<%")) < 10) == ("Shopping", True)
     user.screen.screenshot("nowhere-picker")
     user.close_picker()
@@ -92,7 +93,8 @@ def test_a_banks_alerts_stay_while_its_statements_are_filed_until_one_is_brought
     user.click("tab", ".move button")
     wait_for(lambda: holds(dovecot, "INBOX", first))
     dovecot.deliver("INBOX", [second])
-    wait_for(lambda: user.arrivals_handled() == 3)
+    # Thunderbird may miss mail that comes while it is syncing after the undo.
+    wait_for(lambda: thunderbird.sync(IMAP, "Inbox") or user.arrivals_handled() == 3)
     user.open_dashboard("folders")
     user.click("tab", f"{row} summary")
     user.wait_to_see("Since your undo", row)

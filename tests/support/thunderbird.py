@@ -282,11 +282,12 @@ class Thunderbird:
         self.chrome(
             """tabmail.switchToTab(0);
             const folder = folderAt(args[0], args[1]), pane = tabmail.currentAbout3Pane;
-            const message = folder.msgDatabase.getMsgHdrForMessageID(args[2]);
             if (pane.gFolder != folder) pane.displayFolder(folder);
             for (let tries = 0; tabmail.currentAboutMessage?.gMessage?.messageId != args[2]; tries++) {
                 if (tries == 200) throw new Error("the message was not displayed");
-                pane.selectMessage(message);
+                // Just after a move on IMAP, it may not be listed yet.
+                const message = folder.msgDatabase.getMsgHdrForMessageID(args[2]);
+                if (message) pane.selectMessage(message);
                 await sleep(50);
             }
             // The header's buttons move about until the message has loaded.

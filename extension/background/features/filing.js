@@ -200,14 +200,17 @@ function entryFor(job, steps) {
  * @returns {Promise<string>} The id of the innermost new folder.
  */
 async function create({ account, parent, names }) {
-  const { accounts, unreachable } = await mailbox.tree();
+  const { accounts, folders, unreachable } = await mailbox.tree();
   let id = parent ?? accounts.find((one) => one.id === account)?.rootId ?? "";
   if (unreachable.includes(id)) {
     throw refusal("problemSlash");
   }
   try {
     for (const name of names) {
-      const created = await explained("problemCreate", createFolder(id, name));
+      // An earlier move of the same review may have made it since the place was chosen.
+      const path = [folders.find(({ key }) => key === id)?.path ?? [], name].flat().join("/");
+      const isBelow = (/** @type {{key: string, path: string}} */ one) => one.path === path && one.key.startsWith(id);
+      const created = folders.find(isBelow)?.key ?? (await explained("problemCreate", createFolder(id, name)));
       if (!created) {
         throw refusal(name.includes(".") ? "problemCreateDot" : "problemCreateRefused", name);
       }

@@ -6,10 +6,13 @@ import { allowance, countDownload } from "../sync/downloads.js";
 import { caughtUp } from "../sync/following.js";
 import { readOrStandIn } from "../sync/mail.js";
 import { mailbox } from "../sync/mailbox.js";
+import { sleep } from "../time.js";
 import { findNamed } from "./conversation.js";
 import { archive, file } from "./filing.js";
 
 const READ_SECONDS = 10;
+// Thunderbird may report a move a moment after it has ended.
+const [EVENT_MS, TAUGHT_MS] = [100, 5000];
 // Reading a larger one stops the window for a moment.
 const LARGEST_UNASKED = 2e6;
 
@@ -17,7 +20,8 @@ const LARGEST_UNASKED = 2e6;
 export async function fileReviewed({ headers, destination }) {
   const { id, steps } = await (destination ? file("review", [{ headers, destination }]) : archive(headers, true));
   // What is ranked next must know of this.
-  await caughtUp();
+  await sleep(EVENT_MS);
+  await caughtUp(TAUGHT_MS);
   return { id, count: steps.flatMap(({ traces }) => traces).length, folderId: steps.at(0)?.folder ?? "" };
 }
 

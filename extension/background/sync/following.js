@@ -76,9 +76,9 @@ export function followMailbox(listeners) {
   };
 }
 
-/** Resolves when the host knows of every change so far, or after a moment if that takes longer. */
-export function caughtUp() {
-  return Promise.race([turnsTaken(CHANGES).then(() => turnsTaken("fresh mail")), sleep(LONGEST_WAIT_MS)]);
+/** Resolves when the host knows of every change so far, or after this time if that takes longer. */
+export function caughtUp(milliseconds = LONGEST_WAIT_MS) {
+  return Promise.race([turnsTaken(CHANGES).then(() => turnsTaken("fresh mail")), sleep(milliseconds)]);
 }
 
 /**

@@ -4,7 +4,7 @@ import { create, element, fill, instantiate } from "../../common/page.js";
 import { chanceInWords, text } from "../../common/text.js";
 import { setActions } from "../parts/rows.js";
 import { MessageRow } from "./message.js";
-import { chanceOf, entriesOf, needsAttention } from "./sorting.js";
+import { chanceOf, entriesOf, goesAlong } from "./sorting.js";
 
 /**
  * @typedef {import("./sorting.js").Conversation} Conversation
@@ -79,17 +79,17 @@ export class Group {
   /** @param {Conversation} conversation */
   isTicked(conversation) {
     const isWanted = this.tick ?? this.place.kind === "sure";
-    return conversation.tick ?? (isWanted && !needsAttention(conversation, this.#hooks.withUnread()));
+    return conversation.tick ?? (isWanted && goesAlong(conversation, this.#hooks.withUnread()));
   }
 
   ticked() {
     return this.conversations.filter((conversation) => this.isTicked(conversation));
   }
 
-  /** What a key on the heading is about: what is ticked, or with no tick all that needs no attention. */
+  /** What a key on the heading is about: what is ticked, or with no tick all that goes along. */
   meant() {
     const ticked = this.ticked();
-    return ticked.length ? ticked : this.conversations.filter((one) => !needsAttention(one, this.#hooks.withUnread()));
+    return ticked.length ? ticked : this.conversations.filter((one) => goesAlong(one, this.#hooks.withUnread()));
   }
 
   /** What Enter files. A doubtful guess always needs a tick. */

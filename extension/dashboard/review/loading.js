@@ -11,14 +11,14 @@ import { entriesOf, Sorting } from "./sorting.js";
  */
 
 const [FIRST_BATCH, BATCH] = [12, 50];
-const IDLE_MS = 100;
 
 export class Loading {
   sorting = new Sorting();
   isListed = false;
   isProposed = false;
-  /** While mail is being moved, the host has enough to do, and its answers would soon be out of date. */
-  isPaused = false;
+  #isPaused = false;
+  /** Resolves when there may be something to rank again. */
+  #woken = Promise.withResolvers();
   /** @type {Conversation[]} They are ranked before all others. */
   #urgent = [];
   /** @type {Proposal[]} They wait for the listing to reach the message that names them. */
@@ -35,7 +35,10 @@ export class Loading {
    */
   constructor(folderId, changed, failed) {
     this.#folderId = folderId;
-    this.#changed = () => this.#isAbandoned || changed();
+    this.#changed = () => {
+      this.#woken.resolve(null);
+      return this.#isAbandoned || changed();
+    };
     this.#failed = (/** @type {unknown} */ error) => this.#isAbandoned || failed(error);
     this.listed = this.#list();
     this.listed.catch(this.#failed);
@@ -45,6 +48,12 @@ export class Loading {
 
   abandon() {
     this.#isAbandoned = true;
+  }
+
+  /** @param {boolean} isPaused While mail is being moved, the host's answers would soon be out of date. */
+  setPaused(isPaused) {
+    this.#isPaused = isPaused;
+    this.#woken.resolve(null);
   }
 
   /** @param {Proposal} proposal */
@@ -104,7 +113,9 @@ export class Loading {
       if (proposal.example && (header || this.isListed)) {
         proposal.example = null;
         const taken = this.sorting.proposals.filter((one) => this.isNamed(one)).map(({ name }) => name);
-        Object.assign(proposal, header && (await ask("nameProposal", { naming: proposal.naming, header, taken })));
+        // If that fails, the name from its people serves.
+        const naming = header && ask("nameProposal", { naming: proposal.naming, header, taken }).catch(() => null);
+        Object.assign(proposal, await naming);
         this.#unnamed = this.#unnamed.filter((other) => other !== proposal);
       }
     }
@@ -113,7 +124,7 @@ export class Loading {
 
   async #rank() {
     for (let size = FIRST_BATCH; !this.#isAbandoned;) {
-      const batch = this.isPaused ? [] : this.#nextToRank(size);
+      const batch = this.#isPaused ? [] : this.#nextToRank(size);
       const entries = entriesOf(batch);
       batch.forEach((conversation) => (conversation.isStale = false));
       for (let start = 0; start < entries.length; start += BATCH) {
@@ -123,7 +134,10 @@ export class Loading {
         size = BATCH;
         this.#changed();
       }
-      await (entries.length || new Promise((resolve) => setTimeout(resolve, IDLE_MS)));
+      if (!entries.length) {
+        this.#woken = Promise.withResolvers();
+        await this.#woken.promise;
+      }
     }
   }
 

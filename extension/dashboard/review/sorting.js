@@ -144,13 +144,13 @@ export function chanceOf({ entries }, folderId) {
 }
 
 /**
- * Such mail stays, unless the user ticks it.
+ * With its group. Unread and starred mail stays, and so does what the user has unticked.
  *
  * @param {Conversation} conversation
  * @param {boolean} withUnread
  */
-export function needsAttention({ entries }, withUnread) {
-  return entries.some(({ header }) => header.flagged || (!header.read && !withUnread));
+export function goesAlong({ entries, tick }, withUnread) {
+  return tick !== false && entries.every(({ header }) => !header.flagged && (header.read || withUnread));
 }
 
 /**

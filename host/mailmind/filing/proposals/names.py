@@ -58,7 +58,9 @@ def naming_of(tie: Tie, messages: Sequence[Features], me: frozenset[str]) -> Nam
     if tie.about != "organization":
         return Naming(tie.about, tie.terms, people, "", most_first[0])
     own = [address for address in most_first if term(Kind.ORGANIZATION, organization(address)) in tie.terms]
-    firm = _firm(own[0], [called.get(address, "") for address in own]) or (people[0] if len(own) == 1 else "")
+    firm = _firm(own[0], [called.get(address, "") for address in own]) or (
+        people[0] if len(own) == 1 and own[0] in called else ""
+    )
     return Naming(tie.about, tie.terms, people, firm or _title(split_address(own[0]).domain), organization(own[0]))
 
 

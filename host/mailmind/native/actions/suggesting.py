@@ -81,7 +81,8 @@ class Suggest(_Asking):
             for one in ranking.suggestions
         ]
         is_unfiled = assistant.folders.role(self.folder) in ("inbox", "archive")
-        new_folder = assistant.proposing.new_folder_for(message) if ranking.unsure and is_unfiled else None
+        has_no_place = ranking.unsure and is_unfiled and ranking.usually != "archived"
+        new_folder = assistant.proposing.new_folder_for(message) if has_no_place else None
         return Ranking(folders, ranking.unsure, self.shown(ranking.usually, assistant), new_folder)
 
 
