@@ -21,6 +21,7 @@ def test_a_rule_from_the_picker_shows_its_past_files_new_mail_and_is_counted_unt
             f"Such mail so far: 0 here, 1 elsewhere, 1 not filed. Elsewhere is mostly “{BERGER}”.",
         ),
     ]
+    user.screen.screenshot("picker-rule")
     user.close_picker("ctrl+Return")
     office.expect((first, YILMAZ))
 

@@ -66,7 +66,7 @@ class Thunderbird:
         """What `mailmind install` does, without the two seconds of its checks."""
         register_host(self.home)
         add_to_profile(self.profile)
-        # Debian turns this off, and Mozilla's own builds do not. With it, the tests take a tenth less time.
+        # Debian turns this off, and Mozilla's own builds do not.
         add_preferences(self.profile, {"javascript.options.baselinejit": True})
 
     def add_imap(self, port, **settings):
