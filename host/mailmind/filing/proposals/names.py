@@ -58,6 +58,9 @@ def naming_of(tie: Tie, messages: Sequence[Features], me: frozenset[str]) -> Nam
     if tie.about != "organization":
         return Naming(tie.about, tie.terms, people, "", most_first[0])
     own = [address for address in most_first if term(Kind.ORGANIZATION, organization(address)) in tie.terms]
+    # Making conversations whole may have taken the firm's own mail away.
+    if not own:
+        return Naming("people", (), people, "", most_first[0])
     firm = _firm(own[0], [called.get(address, "") for address in own]) or (
         people[0] if len(own) == 1 and own[0] in called else ""
     )
