@@ -14,6 +14,7 @@ from mailmind.assistant.suggesting import Suggesting
 from mailmind.filing.proposals.grouping import SMALLEST, Group, find_groups, split_group
 from mailmind.filing.proposals.names import Naming, name_group, naming_of
 from mailmind.filing.proposals.ties import Surroundings, Tie, has_cue, list_of
+from mailmind.filing.suggestions import UNSURE_BELOW
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import Features
 from mailmind.mail.message import Message
@@ -33,8 +34,6 @@ _GUESSED_SENDERS = 300
 _HOUSED = 0.1
 _CLEAR, _LARGE = ("reference", "list", "organization"), 20
 _SAMPLE, _SIGNED_BY = 6, 12
-# Below this, the first folder says nothing about where in the tree a group belongs.
-_RELATED = 0.2
 
 
 @dataclass(frozen=True)
@@ -149,7 +148,7 @@ class Proposing:
         firsts = [first for one in sample for first in self._suggesting.score(one).best(1)]
         fits = 2 * sum(probability >= NAMED_FROM for _, probability in firsts) >= len(sample)
         # It goes beside the folders that such mail is nearest to, or beside all the others.
-        related = [folder for folder, probability in firsts if probability >= _RELATED]
+        related = [folder for folder, probability in firsts if probability >= UNSURE_BELOW]
         beside = related if 2 * len(related) >= len(sample) else self._folders.suggestible()
         parents = {folder.key.rpartition("/")[0] if "/" in folder.path else None for folder in beside}
         is_clear = len(parents) == 1 and (beside is related or len(beside) > 2)
