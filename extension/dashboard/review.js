@@ -304,8 +304,6 @@ document.addEventListener("keydown", (event) => {
     attempt(undo)();
   }
 });
-// Opened by its shortcut, the tab does not get the keyboard by itself.
-focus();
 startPage(load, async ({ phase }) => {
   // What was proposed while MailMind was still learning was only a beginning.
   const isOutdated = wasLearning && phase === "idle" && !board.isTouched && !moves.canUndo;
