@@ -6,10 +6,12 @@ from tests.support.office import open_office
 from tests.support.screen import Screen
 from tests.support.thunderbird import Thunderbird
 from tests.support.user import User
+from tests.support.warm_start import WarmStart
 
 
 @pytest.fixture(scope="session")
-def screen():
+def screen(tmp_path_factory):
+    Thunderbird.warm_start = WarmStart(tmp_path_factory.mktemp("warm"))
     with Screen() as screen:
         yield screen
 

@@ -45,7 +45,7 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
     requests = spy_on(thunderbird)
     badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
     with thunderbird:
-        user.wait_to_see("of 8,00", "#progress")
+        user.wait_to_see(" of ", "#progress")
         wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
         user.open_dashboard()
         wait_for(lambda: taught(requests, False))

@@ -50,6 +50,9 @@ LOCAL, IMAP = "account1", "account2"
 class Thunderbird:
     """`with` starts it. Entering again is a restart on the same profile."""
 
+    warm_start = None
+    """The tests set this. The benchmarks start Thunderbird as users do."""
+
     def __init__(self, home, screen, mailbox, owner, name="test"):
         self.home, self.screen = Path(home), screen
         self.profile = self.home / ".thunderbird" / name
@@ -66,6 +69,8 @@ class Thunderbird:
         """What `mailmind install` does, without the two seconds of its checks."""
         register_host(self.home)
         add_to_profile(self.profile)
+        if self.warm_start:
+            self.warm_start.prepare(self)
         # Debian turns this off, and Mozilla's own builds do not.
         add_preferences(self.profile, {"javascript.options.baselinejit": True})
 
@@ -119,6 +124,8 @@ class Thunderbird:
             self._marionette.set_context("chrome")
             self._marionette.timeout.script = _SCRIPT_SECONDS
             self.chrome("win.moveTo(0, 0); win.resizeTo(args[0], args[1]);", WIDTH, HEIGHT)
+            if self.warm_start:
+                self.warm_start.note_started(self)
             self.screen.focus("Thunderbird$")
             if self._has_imap:
                 # Given before anything connects, and saved for a restart, because a prompt would block the test.
@@ -140,6 +147,8 @@ class Thunderbird:
             self._marionette._send_message("Marionette:Quit", {"flags": ["eForceQuit"]})
             self._marionette.delete_session(send_request=False)
             self._process.wait(30)
+            if self.warm_start:
+                self.warm_start.note_ended(self)
         finally:
             self._process.kill()
 
@@ -168,14 +177,16 @@ class Thunderbird:
         run = """return context.currentWindowGlobal.getActor("MarionetteCommands")
             .executeScript(args[2], [args[3]], {timeout: 3600000, newSandbox: true});"""
         script = _PAGE.replace("BODY", body)
-        for last in (False, False, True):
-            wait_for(lambda: self.has_page(kind))
+        for last in (False, False, False, True):
             try:
                 return json.loads(self.chrome(_FIND_VIEW + run, addon_id(), kind, script, json.dumps(args)))
             except RuntimeError as error:
                 # The page may be on its way to another.
-                if last or not re.search("destroyed|context is undefined|unloaded", str(error)):
+                if last or not re.search(
+                    "destroyed|(context|currentWindowGlobal) is (undefined|null)|unloaded", str(error)
+                ):
                     raise
+            wait_for(lambda: self.has_page(kind))
         return None
 
     def sync(self, account, path):

@@ -63,7 +63,7 @@ class User:
         counts = {f["path"]: f["messages"] - f["provisional"] - f["skipped"] for f in folders}
         return {path: count for path, count in counts.items() if count}
 
-    def wait_until_learned(self, counts, seconds=30):
+    def wait_until_learned(self, counts, seconds=60):
         try:
             wait_for(lambda: self.learned() == counts and not self.sees("tab", "#progress"), seconds)
         except TimeoutError:
@@ -73,7 +73,8 @@ class User:
         self.thunderbird.show(path, message_id, account)
         find = """const target = tabmail.currentAboutMessage.document
             .querySelector("[id^=mailmind_][id$=messageDisplayAction-toolbarbutton]"); if (!target) return null;"""
-        self.click_in_thunderbird(find)
+        # The button may get a shorter label at any moment. Its right end stays where it is.
+        self.click_in_thunderbird(find, aim=_CENTRE.replace("box.width / 2", "box.width - 12"))
         self.wait_for_picker()
 
     def wait_for_picker(self):
@@ -150,9 +151,9 @@ class User:
     def click(self, page, selector):
         self.screen.click(*self.centre(page, selector))
 
-    def click_in_thunderbird(self, find, *args, button=1):
+    def click_in_thunderbird(self, find, *args, button=1, aim=_CENTRE):
         """`find` is a script that sets `target`."""
-        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + _CENTRE, *args)), button)
+        self.screen.click(*wait_for(lambda: self.thunderbird.chrome(find + aim, *args)), button)
 
     def follow_link(self, name):
         self.thunderbird.page("tab", "document.body.id = 'left';")

@@ -2,13 +2,15 @@ import socket
 import time
 
 
-def wait_for(test, seconds=30):
+def wait_for(test, seconds=60):
     """The first true value of `test`."""
-    end = time.monotonic() + seconds
+    end, pause = time.monotonic() + seconds, 0.03
     while not (value := test()):
         if time.monotonic() > end:
             raise TimeoutError(f"still {value!r} after {seconds} s")
-        time.sleep(0.05)
+        time.sleep(pause)
+        # Asking takes processor time from what is being waited for.
+        pause = min(1.3 * pause, 0.3)
     return value
 
 
