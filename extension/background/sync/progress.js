@@ -2,7 +2,6 @@
 
 import { percent, text } from "../../common/text.js";
 import { Space } from "../thunderbird/windows.js";
-import { askUntil } from "../time.js";
 
 /**
  * @typedef {object} Question
@@ -25,7 +24,6 @@ import { askUntil } from "../time.js";
 
 // Each report makes Thunderbird draw, which takes time from learning.
 const REDRAW_MS = 500;
-const UNTIL_LOADED = { tries: 120, pauseMs: 25 };
 
 class ProgressReports {
   /** @type {Progress} */
@@ -51,15 +49,8 @@ class ProgressReports {
   #phaseBegan = { time: 0, done: 0 };
 
   /** @param {string} page */
-  async openDashboard(page) {
-    const url = `/dashboard/${page}`;
-    await this.#space.open(url);
-    // A new tab may load the space's own page after this one has been asked for.
-    const openPages = () => [...this.#pages].map(({ sender }) => sender?.url ?? "");
-    const hasIt = (/** @type {string[]} */ urls) => urls.some((one) => one.includes(url));
-    askUntil(openPages, hasIt, UNTIL_LOADED).then((urls) =>
-      urls.length && !hasIt(urls) ? this.#space.open(url) : undefined,
-    );
+  openDashboard(page) {
+    return this.#space.open(`/dashboard/${page}`);
   }
 
   /** @param {Port} page */

@@ -1,6 +1,6 @@
 // Thunderbird's windows: what is selected, and the add-on's buttons, menus, shortcuts and pages.
 
-import { askUntil, sleep } from "../time.js";
+import { askUntil, inTurn, sleep } from "../time.js";
 import { everyMessage } from "./lists.js";
 
 const PICKER_WINDOW = { width: 500, height: 420 };
@@ -182,6 +182,7 @@ export class Space {
    * @param {string} title
    */
   constructor(url, title) {
+    this.url = url;
     this.title = title;
     // The button outlives a suspended background page, but not a restart.
     const own = messenger.spaces.query({ isSelfOwned: true });
@@ -206,8 +207,16 @@ export class Space {
 
   /** @param {string} url */
   async open(url) {
-    const tab = await messenger.spaces.open(await this.#id);
-    await messenger.tabs.update(tab.id, { url, active: true });
+    const id = await this.#id;
+    await inTurn("space", async () => {
+      const before = await messenger.tabs.query({ spaceId: id });
+      // A new tab loads the space's own page, and may do so after it has been told to load another.
+      await messenger.spaces.update(id, { url });
+      const tab = await messenger.spaces.open(id).finally(() => messenger.spaces.update(id, { url: this.url }));
+      if (before.some((one) => one.id === tab.id)) {
+        await messenger.tabs.update(tab.id, { url, active: true });
+      }
+    });
   }
 
   /**
@@ -215,7 +224,7 @@ export class Space {
    * @param {boolean} isWarning
    */
   async setBadge(badgeText, isWarning) {
-    const badgeBackgroundColor = isWarning ? RED : BLUE;
-    await messenger.spaces.update(await this.#id, { title: this.title, badgeText, badgeBackgroundColor });
+    const [id, badgeBackgroundColor] = [await this.#id, isWarning ? RED : BLUE];
+    await inTurn("space", () => messenger.spaces.update(id, { title: this.title, badgeText, badgeBackgroundColor }));
   }
 }
