@@ -16,7 +16,7 @@ declare namespace Host {
   type FolderInfo = { key: string; path: string; account?: string; special_use?: Array<string>; virtual?: boolean; on_server?: boolean; };
   type FolderStatus = { key: string; path: string; account: string; role: "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash"; messages: number; provisional: number; skipped: number; outdated: number; };
   type LogEntry = { id: string; time: number; job: "message" | "conversation" | "each" | "review" | "archive" | "sent"; brought_back: number | null; steps: Array<Step>; };
-  type MailInfo = { key: string; raw: string; provisional?: boolean; };
+  type MailInfo = { key: string; raw: string; provisional?: boolean; tags?: Array<string> | null; };
   type Misfiled = { name: string; date: number; folder: string; belongs_in: string; };
   type Move = { key: string; source: string | null; folder: string; path: string; time: number; probability: number; by_rule: boolean; state: "moved" | "undone" | "gone"; };
   type Naming = { about: "reference" | "list" | "organization" | "subject" | "person" | "people" | "family" | "newsletters" | "notices"; terms: Array<number>; people: Array<string>; firm: string; address: string; };
@@ -32,9 +32,11 @@ declare namespace Host {
   type RuleInfo = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never?: boolean; automatic?: boolean; };
   type Step = { source: string; folder: string; is_copy: boolean; traces: Array<string>; marked_read: Array<string>; };
   type StepInfo = { source: string; folder: string; is_copy: boolean; traces: Array<string>; marked_read: Array<string>; };
+  type SuggestedTag = { key: string; label: string; probability: number; reason: string; };
   type Suggestion = { key: string; path: string; account: string; probability: number; by_rule: boolean; reason: string; };
   type Tag = { key: string; label: string; colour: string; };
   type TagDefinition = { key: string; label: string; colour: string; former_keys: Array<string>; is_shared: boolean; };
+  type TagReport = { key: string; label: string; messages: number; added: number; refused: number; threshold: Threshold | null; };
   type Threshold = { probability: number; sample: number; right: number; };
   type Tryout = { here: number; elsewhere: number; unfiled: number; mostly_in: string | null; };
 
@@ -169,7 +171,7 @@ declare namespace Host {
     };
     arrived: {
       request: { folder: string; account?: string | null; message: MailInfo; announced?: boolean; };
-      reply: { tag: Tag | null; move: Destination | null; needs_text: boolean; };
+      reply: { tag: Tag | null; move: Destination | null; needs_text: boolean; own_tags: Array<string>; };
     };
     unseen: {
       request: { keys: Array<string>; };
@@ -206,6 +208,34 @@ declare namespace Host {
     moves: {
       request: { offset?: number; limit?: number; };
       reply: { moves: Array<Move>; };
+    };
+    set_tag_labels: {
+      request: { labels: Record<string, string>; };
+      reply: Record<string, never>;
+    };
+    tags_changed: {
+      request: { tags: Record<string, Array<string>>; };
+      reply: Record<string, never>;
+    };
+    tag_added: {
+      request: { tag: string; keys: Array<string>; taken_back?: boolean; };
+      reply: Record<string, never>;
+    };
+    suggest_tags: {
+      request: { message: MailInfo; limit?: number; };
+      reply: { tags: Array<SuggestedTag>; };
+    };
+    rank_for_tag: {
+      request: { tag: string; messages: Array<MailInfo>; };
+      reply: { probabilities: Array<number | null>; };
+    };
+    count_tags: {
+      request: Record<string, never>;
+      reply: { tags: Array<TagReport>; };
+    };
+    tag_record: {
+      request: Record<string, never>;
+      reply: { tags: Array<TagReport>; };
     };
     relationship: {
       request: { message: MailInfo; };
@@ -248,8 +278,8 @@ declare namespace Host {
       reply: { words: number; };
     };
     settings: {
-      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; closed?: Record<string, boolean>; declined?: Record<string, boolean>; mark_read?: boolean | null; move_sent?: boolean | null; file_on_send?: boolean | null; file_answered?: boolean | null; };
-      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; rules: Array<Rule>; closed: Array<string>; declined: Array<string>; mark_read: boolean; move_sent: boolean; file_on_send: boolean; file_answered: boolean; };
+      request: { network?: NetworkDesign | null; excluded?: Record<string, boolean>; roles?: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash" | null>; folder_classes?: Record<string, string | null>; automatic?: Record<string, boolean>; automatic_tags?: Record<string, boolean>; tagging?: boolean | null; untagged_accounts?: Record<string, boolean>; tag_automated?: boolean | null; closed?: Record<string, boolean>; declined?: Record<string, boolean>; mark_read?: boolean | null; move_sent?: boolean | null; file_on_send?: boolean | null; file_answered?: boolean | null; };
+      reply: { format: 1 | 2; own_addresses: Record<string, Array<string>>; network: Design; excluded: Array<string>; roles: Record<string, "filing" | "inbox" | "sent" | "archive" | "drafts" | "view" | "junk" | "trash">; folder_classes: Record<string, string>; automatic: Record<string, number>; automatic_tags: Record<string, number>; tagging_since: number | null; untagged_accounts: Array<string>; tag_automated: boolean; rules: Array<Rule>; closed: Array<string>; declined: Array<string>; mark_read: boolean; move_sent: boolean; file_on_send: boolean; file_answered: boolean; };
     };
     export: {
       request: Record<string, never>;

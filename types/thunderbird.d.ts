@@ -228,6 +228,9 @@ declare const messenger: {
       create(key: string, label: string, colour: string): Promise<string>;
       update(key: string, properties: { tag?: string; ordinal?: string }): Promise<void>;
       delete(key: string): Promise<void>;
+      onCreated: Listenable<() => void>;
+      onUpdated: Listenable<() => void>;
+      onDeleted: Listenable<() => void>;
     };
   };
   notifications: {
@@ -249,7 +252,7 @@ declare const messenger: {
   spaces: {
     create(name: string, url: string, button: SpaceButton): Promise<{ id: number }>;
     query(query: { isSelfOwned: boolean }): Promise<{ id: number }[]>;
-    update(spaceId: number, button: SpaceButton): Promise<void>;
+    update(spaceId: number, change: SpaceButton | { url: string }): Promise<void>;
     open(spaceId: number): Promise<Tab>;
   };
   storage: {

@@ -18,8 +18,10 @@ import { followAddressBook } from "./sync/contacts.js";
 import { followMailbox } from "./sync/following.js";
 import { learner } from "./sync/learning.js";
 import { progress } from "./sync/progress.js";
+import { noteTagsChanged, shareTagLabels } from "./sync/tags.js";
 import { servePages } from "./thunderbird/addon.js";
 import { onMessageChanged } from "./thunderbird/messages.js";
+import { onTagsDefined } from "./thunderbird/tags.js";
 import { onSelected } from "./thunderbird/windows.js";
 import { whenQuiet } from "./time.js";
 
@@ -42,7 +44,11 @@ async function answer({ command, details }) {
 servePages(answer, (page) => progress.sendTo(page));
 addShortcuts();
 onSelected((tab, headers, isWhole) => picker.noteSelected(tab, headers, isWhole));
+onTagsDefined(() => shareTagLabels().catch((error) => learner.reportFailure(error)));
 onMessageChanged((header, now, before) => {
+  if (now.tags) {
+    noteTagsChanged(header);
+  }
   if (!isBeingTagged(header) && !picker.slips?.noteChanged(header, before)) {
     takeAsCorrection(header, now, before).catch((error) => learner.reportFailure(error));
   }
@@ -57,7 +63,7 @@ followSending();
 addMenus();
 showUnseenMoves();
 button.start();
-learner.onThorough = () => passLogOn().then(alignTags);
+learner.onThorough = () => passLogOn().then(alignTags).then(shareTagLabels);
 learner.onRetrained = () => confirm(text("retrained"), true);
 learner.start();
 

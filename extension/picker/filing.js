@@ -44,6 +44,8 @@ class Filing {
   #known = [];
   /** @type {HTMLInputElement | null} */
   #conversationBox = null;
+  /** @type {Promise<import("./tags.js").Tags> | undefined} */
+  #loadedTags;
 
   /**
    * @param {Folders} folders
@@ -59,6 +61,11 @@ class Filing {
     showPurpose("searchFolders", "pickerKeys");
     element("#rule").hidden = false;
     element("#rule").onclick = () => chooser.press("Enter", { alt: true });
+    element("#tag").hidden = false;
+    element("#tag").onclick = () => {
+      field.value = "#";
+      chooser.refresh();
+    };
     chooser.onNoRow = ({ alt }) => alt && showNote(text("ruleNeedsFolder"));
     // A failure here has been shown with the rows.
     this.#describe().catch(() => {});
@@ -69,6 +76,11 @@ class Filing {
    * @returns {Promise<Row[]>}
    */
   async found(typed) {
+    // A folder may have a # in its name too.
+    const tags = /^[#＃]/.test(typed) ? await (await this.#tags()).found(typed.slice(1).trim()) : [];
+    if (tags.length) {
+      return tags;
+    }
     const { account, folder: except } = this.#where;
     const searching = { account, except, suggestions: this.#known, mayBeMidWord: mayBeMidWord() };
     const { rows, hasMatch } = (await this.#folders.finder()).rowsOrNew(typed, searching);
@@ -169,6 +181,10 @@ class Filing {
     return false;
   }
 
+  #tags() {
+    return (this.#loadedTags ??= import("./tags.js").then(({ Tags }) => new Tags(this.#headers)));
+  }
+
   /** What is not needed to file one message waits for the rows. */
   async #describe() {
     const [headers, answer] = [this.#headers, await this.#ranking];
@@ -182,6 +198,7 @@ class Filing {
       this.#conversationBox = addOption("conversation", text(more > 1 ? "takeAlong" : "takeAlongOne", more));
     }
     if (headers.length === 1 && answer) {
+      await (await this.#tags()).offerLikely();
       element("#about").textContent = await ask("relationship", { header: headers[0] });
     }
   }

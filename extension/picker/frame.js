@@ -55,7 +55,7 @@ export function showPurpose(searching, keys) {
   field.placeholder = field.ariaLabel = text(searching);
   element("#keys").textContent = text(keys);
   element("#options").replaceChildren();
-  element("#rule").hidden = true;
+  element("#rule").hidden = element("#tag").hidden = true;
 }
 
 /**

@@ -9,6 +9,7 @@ from mailmind.errors import Code, MailMindError
 from mailmind.filing.folder import Folder
 from mailmind.filing.landmarks import mark_of
 from mailmind.filing.roles import Role
+from mailmind.mail.keywords import split_off_tags
 from mailmind.sources.mailbox import MailFolder, find_folders
 from mailmind.store.records import Mail
 from mailmind.store.sql import key_number
@@ -58,8 +59,9 @@ def as_folder(folder: MailFolder) -> Folder:
 
 
 def mail_from_disk(raw: bytes) -> Mail:
+    raw, tags = split_off_tags(raw)
     # Named by content, because Message-IDs can be missing or shared.
-    return Mail(hashlib.sha256(raw.rstrip()).hexdigest()[:24], raw)
+    return Mail(hashlib.sha256(raw.rstrip()).hexdigest()[:24], raw, tags=tags)
 
 
 def marks_to_compare(register: Register, folders: Sequence[MailFolder]) -> dict[str, list[int]]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mailmind.assistant import Assistant
@@ -29,10 +29,15 @@ class Trained:
     folders: int
     unreadable: int
     forgotten: int
+    tags: int
+    """The user's own that are in use."""
 
 
 def train(
-    assistant: Assistant, folders: Sequence[MailFolder], on_progress: Callable[[float], None] = lambda _: None
+    assistant: Assistant,
+    folders: Sequence[MailFolder],
+    on_progress: Callable[[float], None] = lambda _: None,
+    tag_labels: Mapping[str, str] = {},
 ) -> Trained:
     """`folders` are all that were found, read or not. `on_progress` gets each step's share of the work."""
     learning = assistant.learning
@@ -47,10 +52,13 @@ def train(
     readings = in_processes(_read, [parts for _, parts, _ in batches], readers, _know, learning.key_numbers())
     waiting: dict[str, list[str]] = defaultdict(list)
     records: list[Record] = []
+    tags: dict[int, set[str]] = defaultdict(set)
     left = left_when_stored = total
-    for (folder, _, size), (found, reading) in zip(batches, readings, strict=True):
+    for (folder, _, size), (found, their_tags, reading) in zip(batches, readings, strict=True):
         keys[folder] += found
         waiting[folder] += found
+        for number, its in their_tags:
+            tags[number].update(its)
         records += reading.records
         unreadable += reading.unreadable
         left -= size
@@ -64,10 +72,13 @@ def train(
     # Last, so that a message that has moved keeps its record.
     for folder, present in keys.items():
         learning.keep_only(folder, present)
+    assistant.own_tags.note_all(tags, tag_labels)
     assistant.folders.note_marks()
     assistant.settle()
+    assistant.own_tags.replay_if_stale()
     forgotten = len(before - learning.key_numbers(whole_only=False)) if before else 0
-    return Trained(learning.message_count(), len(assistant.folders.suggestible()), unreadable, forgotten)
+    in_use = len(set().union(*tags.values()))
+    return Trained(learning.message_count(), len(assistant.folders.suggestible()), unreadable, forgotten, in_use)
 
 
 def _batches(folder: MailFolder) -> Iterator[tuple[list[Part], int]]:
@@ -88,6 +99,9 @@ def _know(known: frozenset[int]) -> None:
     _known = known
 
 
-def _read(parts: list[Part]) -> tuple[list[str], Reading]:
+def _read(parts: list[Part]) -> tuple[list[str], list[tuple[int, tuple[str, ...]]], Reading]:
+    """The messages' keys, the tags of those that have any, and the records of the new ones."""
     mails = [mail_from_disk(raw) for part in parts for raw in part.messages() if raw]
-    return [mail.key for mail in mails], read_mails([m for m in mails if not _known or key_number(m.key) not in _known])
+    tags = [(key_number(mail.key), mail.tags) for mail in mails if mail.tags]
+    new = [mail for mail in mails if not _known or key_number(mail.key) not in _known]
+    return [mail.key for mail in mails], tags, read_mails(new)

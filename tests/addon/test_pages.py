@@ -12,6 +12,7 @@ from tests.support.waiting import wait_for
 
 PAGES = {"welcome": "Messages learned", "overview": "would have been right", "review": "Unread and starred"}
 PAGES |= {"check": "found none", "people": "Correspondents:", "folders": "Choir", "rules": "club.example"}
+PAGES |= {"tags": "has a tag of your own", "tagging": "Messages looked at"}
 PAGES |= {"log": "What MailMind has moved", "words": "Look up", "settings": "Local Folders"}
 NARROW = 600
 SERIOUS = """; const {violations} = await window.axe.run(document);
@@ -35,7 +36,9 @@ def test_every_page_in_both_themes_has_no_serious_barrier_and_fits_a_narrow_wind
             thunderbird.use_theme(theme)
             thunderbird.chrome("tabmail.switchToTab(1);")
             for page, words in PAGES.items():
-                thunderbird.page("tab", "document.body.id = 'left'; location.href = args[0];", f"{page}.html")
+                thunderbird.page(
+                    "tab", "document.body.id = 'left'; location.href = args[0];", f"{page}.html?tag=$label1"
+                )
                 user.wait_to_see(words, "body:not(#left)")
                 if page == "words":
                     user.click("tab", "#word")

@@ -51,6 +51,14 @@ def test_german_has_every_text_with_the_same_placeholders():
     assert english == german
 
 
+def test_every_reason_for_a_folder_has_a_text_for_a_tag():
+    code = "".join(file.read_text("utf-8") for file in (ROOT / "host/mailmind/ranking").rglob("*.py"))
+    # These stand inside other reasons.
+    parts = {"Conversation", "Subject", "With", "From", "List", "People"}
+    reasons = set(re.findall(r'"reason(\w+)"', code)) - parts
+    assert {f"tag_reason{name}" for name in reasons} == {name for name in catalogue("en") if name.startswith("tag_")}
+
+
 def test_every_class_and_sign_has_a_text():
     wanted = {f"class_{id_.replace('-', '_')}" for id_ in BUILT_IN} | {f"sign_{name}" for name in weights._WEIGHTS}
     assert wanted - catalogue("en").keys() == {"sign_always"}

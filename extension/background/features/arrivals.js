@@ -10,6 +10,7 @@ import { mailbox } from "../sync/mailbox.js";
 import { currentHeader, moveMessages } from "../thunderbird/messages.js";
 import { inTurn } from "../time.js";
 import { setUnseenMoves } from "./notices.js";
+import { addChosenTag } from "./own-tags.js";
 import { applyTag, readForTag } from "./tags.js";
 
 /** @typedef {import("../sync/following.js").How} How */
@@ -27,9 +28,10 @@ export function considerArrivals(headers, how, taught) {
  * @param {Promise<unknown>} taught
  */
 async function consider(headers, how, taught) {
-  const { tagging_since: tagging, automatic, rules } = await host.settings();
+  const { tagging_since: tagging, automatic, automatic_tags: ownTags, rules } = await host.settings();
   const byRules = rules.flatMap((rule) => rule.automatic_since ?? []);
-  const since = 1000 * Math.min(tagging ?? Infinity, ...Object.values(automatic), ...byRules);
+  const since =
+    1000 * Math.min(tagging ?? Infinity, ...Object.values(automatic), ...Object.values(ownTags), ...byRules);
   if (!headers.length || since === Infinity || memory.learning === "stopped") {
     return;
   }
@@ -80,6 +82,9 @@ async function handle(header, how, announced, taught, isNeeded) {
     return;
   }
   await applyTag(now, now.junk ? null : tag, false);
+  for (const ownTag of now.junk ? [] : first.own_tags) {
+    await addChosenTag({ headers: [now], tag: ownTag });
+  }
   if (move && !now.junk) {
     const [{ key }, { probability, by_rule }] = [message, move];
     await request("log_move", { key, source: folder.key, folder: move.key, probability, by_rule });

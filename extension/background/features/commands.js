@@ -10,7 +10,8 @@ import { companionsOf } from "./conversation.js";
 import { folderFor } from "./filing.js";
 import { passLogOn } from "./log.js";
 import { setUnseenMoves } from "./notices.js";
-import { fileEach, filePicked, goTo } from "./picked.js";
+import { addChosenTag, rankForTag, setTag, tagsFor, takeBackChosenTag } from "./own-tags.js";
+import { fileEach, filePicked, goTo, tagPicked } from "./picked.js";
 import { defaultInbox, picker, tryPicker } from "./picker.js";
 import { checkFolders, fileReviewed, nameProposal, preview } from "./reviewing.js";
 import { changeRule, noteFolderChoice, offerRules, prepareFolder } from "./rules.js";
@@ -66,6 +67,8 @@ export const commands = Object.freeze({
   totals: passedOn("totals"),
   try_rule: passedOn("try_rule"),
   describe_folder: passedOn("describe_folder"),
+  count_tags: passedOn("count_tags"),
+  tag_record: passedOn("tag_record"),
 
   selection: () => picker.claim(),
   hasKeyboard: () => picker.noteKeyboard(),
@@ -94,6 +97,13 @@ export const commands = Object.freeze({
   filePicked,
   fileEach,
   goTo,
+
+  tagsFor,
+  tagPicked,
+  setTag,
+  rankForTag,
+  addChosenTag,
+  takeBackChosenTag,
 
   /** @param {{tab: Tab | undefined}} details */
   shownFolder: ({ tab }) => shownFolder(tab),

@@ -6,6 +6,7 @@ import { showFolder } from "../thunderbird/windows.js";
 import { restOfConversation } from "./conversation.js";
 import { archive, file, shortName } from "./filing.js";
 import { confirm, warn } from "./notices.js";
+import { setTag, tagsAreSet } from "./own-tags.js";
 import { picker } from "./picker.js";
 
 /**
@@ -18,7 +19,7 @@ import { picker } from "./picker.js";
  * @returns {Promise<boolean>} False if the user must first be told that keys have got through.
  */
 export async function filePicked({ headers: claimed, destination, copy, withConversation, isWarned }) {
-  const headers = await picker.toFile(claimed, isWarned);
+  const [headers] = await Promise.all([picker.toFile(claimed, isWarned), tagsAreSet()]);
   if (headers && withConversation) {
     await fileConversation(headers, destination, copy);
   } else if (headers) {
@@ -60,7 +61,7 @@ async function fileConversation(headers, destination, copy) {
  * @param {boolean} details.isWarned
  */
 export async function fileEach({ headers: claimed, each, copy, isWarned }) {
-  const headers = await picker.toFile(claimed, isWarned);
+  const [headers] = await Promise.all([picker.toFile(claimed, isWarned), tagsAreSet()]);
   if (headers) {
     const going = headers.filter((header) => keyOf(header) in each);
     const byFolder = Map.groupBy(going, (header) => each[keyOf(header)].key);
@@ -71,6 +72,16 @@ export async function fileEach({ headers: claimed, each, copy, isWarned }) {
     await confirm(text("filedEach", going.length, headers.length));
   }
   return headers !== null;
+}
+
+/**
+ * @param {{headers: MessageHeader[], tag: string, isWarned: boolean}} details
+ * @returns {Promise<MessageHeader[] | null>} Those that have got it. Null as for filing.
+ */
+export async function tagPicked({ headers: claimed, tag, isWarned }) {
+  // Otherwise the tag might pass for the work of a stray key.
+  const headers = await picker.toFile(claimed, isWarned);
+  return headers && setTag({ headers, tag });
 }
 
 /** @param {{tab: Tab | undefined, folderId: string, inNewTab: boolean, isWarned: boolean}} details */

@@ -174,6 +174,7 @@ class Learner {
     if (Object.keys((await host.settings()).automatic).length) {
       request("track_record", {}).catch((error) => this.reportFailure(error));
     }
+    request("tag_record", {}).catch((error) => this.reportFailure(error));
   }
 
   async #learnOnce() {

@@ -5,6 +5,8 @@ import { host } from "../host/port.js";
 import { rawMessage } from "../thunderbird/messages.js";
 import { withTimeout } from "../time.js";
 
+/** @typedef {{key: string, raw: string, provisional: boolean}} Mail */
+
 const MAX_RECIPIENTS = 100;
 const RECENT = 10;
 const WORTH_TRIMMING = 100_000;
@@ -17,7 +19,7 @@ const ATTACHMENT =
  * It has no subject, because the list holds the decrypted subject of any encrypted mail that was opened.
  *
  * @param {MessageHeader} header
- * @returns {Required<Host.MailInfo>}
+ * @returns {Mail}
  */
 export function asStandIn(header) {
   const fields = {
@@ -94,7 +96,7 @@ export function abandonReading(key) {
  *
  * @param {MessageHeader} header
  * @param {number} seconds
- * @returns {Promise<Required<Host.MailInfo>>}
+ * @returns {Promise<Mail>}
  */
 export async function readOrStandIn(header, seconds) {
   const key = keyOf(header);

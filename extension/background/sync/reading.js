@@ -49,7 +49,7 @@ class Reader {
     }
     const { wanted } = await request("learn", {
       folder: folder.key,
-      messages: headers.map(asStandIn),
+      messages: headers.map((header) => ({ ...asStandIn(header), tags: header.tags })),
       backlog: !isNew,
     });
     // A POP3 message that was fetched in part stays wanted, and is read when it is whole.

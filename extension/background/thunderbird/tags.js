@@ -37,3 +37,19 @@ export function relabelTag({ key, ordinal }, label) {
 export function undefineTag(key) {
   return messenger.messages.tags.delete(key);
 }
+
+/** @param {() => void} listener Called when a tag is defined, renamed or deleted. */
+export function onTagsDefined(listener) {
+  const { onCreated, onUpdated, onDeleted } = messenger.messages.tags;
+  [onCreated, onUpdated, onDeleted].forEach((event) => event.addListener(listener));
+}
+
+/** @param {string} key */
+export function isMailMinds(key) {
+  return /^mailmind_[0-9a-f]{8}$/.test(key);
+}
+
+/** The user's own, in Thunderbird's order. */
+export async function ownTags() {
+  return (await definedTags()).filter(({ key }) => !isMailMinds(key));
+}

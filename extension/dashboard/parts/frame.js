@@ -7,9 +7,9 @@ import { text } from "../../common/text.js";
 
 /** @typedef {import("../../background/sync/progress.js").Progress} Progress */
 
-const PAGES = ["overview", "review", "people", "folders", "rules", "log", "settings"];
+const PAGES = ["overview", "review", "people", "folders", "tags", "rules", "log", "settings"];
 // Pages that are reached from another.
-const BELONGS_TO = /** @type {Record<string, string>} */ ({ check: "review", words: "settings" });
+const BELONGS_TO = /** @type {Record<string, string>} */ ({ check: "review", words: "settings", tagging: "tags" });
 // Counting a large mailbox takes the host a quarter of a second, which learning needs more.
 const REFRESH_MS = 10_000;
 

@@ -9,6 +9,7 @@ from mailmind.assistant.drafts import Drafts
 from mailmind.assistant.folders import Folders
 from mailmind.assistant.learning import Learning
 from mailmind.assistant.live_model import LiveModel
+from mailmind.assistant.own_tags import OwnTags
 from mailmind.assistant.proposing import Proposing
 from mailmind.assistant.register import Register
 from mailmind.assistant.relationships import Relationships
@@ -25,6 +26,7 @@ from mailmind.store.database import Database
 from mailmind.store.exchanges import Exchanges
 from mailmind.store.journal import Journal
 from mailmind.store.log import Log
+from mailmind.store.own_tags import OwnTagStore
 from mailmind.store.settings import Settings
 from mailmind.store.store import Store
 from mailmind.store.typed import FILE_NAMES, TypedFile
@@ -59,7 +61,8 @@ class Assistant:
             self._database.close()
             raise
         journal = Journal(self._database)
-        self.learning = Learning(self._store, self.folders, self._model, self.suggesting)
+        self.own_tags = OwnTags(OwnTagStore(self._database), self.folders, self._model, journal, self.settings)
+        self.learning = Learning(self._store, self.folders, self._model, self.suggesting, self.own_tags)
         self.people = Relationships(exchanges, self.settings, self.choices, self.own_words)
         self.words = WordScores(self.people, self.own_words)
         self.tagging = Tagging(self.people, journal, self.settings, self.choices)
@@ -80,6 +83,7 @@ class Assistant:
         self._model.refit_if_due(self.folders.destinations, self.settings.value.network, rebuild)
         self.suggesting.calibrate()
         self.suggesting.claim_new_mail()
+        self.own_tags.settle()
         self._store.unname_moves()
         self._database.flush()
         self.people.refresh()

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from mailmind.assistant.folders import Folders
 from mailmind.assistant.live_model import LiveModel
+from mailmind.assistant.own_tags import OwnTags
 from mailmind.assistant.suggesting import Suggesting
 from mailmind.store.records import Mail, Record, read_mails
+from mailmind.store.sql import key_number
 from mailmind.store.store import MAX_FAILURES, Store
 
 
@@ -18,7 +20,10 @@ class Learned:
 
 
 class Learning:
-    def __init__(self, store: Store, folders: Folders, model: LiveModel, suggesting: Suggesting) -> None:
+    def __init__(
+        self, store: Store, folders: Folders, model: LiveModel, suggesting: Suggesting, own_tags: OwnTags
+    ) -> None:
+        self._own_tags = own_tags
         self._store, self._folders, self._model, self._suggesting = store, folders, model, suggesting
 
     def learn(self, folder: str | None, mails: Sequence[Mail], backlog: bool = False) -> Learned:
@@ -29,6 +34,7 @@ class Learning:
         reading = read_mails(self._unread(mails, only_known=folder is None))
         keys = [mail.key for mail in mails]
         self.learn_read({} if folder is None else {folder: keys}, reading.records, backlog)
+        self._own_tags.note({key_number(mail.key): mail.tags for mail in mails if mail.tags is not None})
         # What is still a stand-in could not be parsed, and never will be.
         self.skip((mail.key for mail in mails if not mail.provisional), for_good=True)
         if not backlog and any(not record.provisional for record in reading.records):

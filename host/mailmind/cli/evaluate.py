@@ -1,18 +1,20 @@
 """mailmind evaluate"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from mailmind import evaluation
+from mailmind.choosing import Mailbox
 from mailmind.cli.options import AsJson, MailPath, Me, open_mailbox, warn_of_doubts
 from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
 from mailmind.errors import Code, MailMindError
-from mailmind.evaluation import arrivals
+from mailmind.evaluation import arrivals, tags
 from mailmind.ranking.network.design import NAME_HELP
+from mailmind.sources.profile import tag_labels
 
 _MODELS = f"default, sender, or an address network: {NAME_HELP}, +alone (without the ranker)"
 
@@ -33,7 +35,16 @@ def evaluate(
     except ValueError:
         raise typer.BadParameter(f"it must be {_MODELS}", param_hint="--model") from None
     mailbox = open_mailbox(path)
-    filed = evaluation.in_date_order(mailbox.filed())
+    tag_score = _score_tags(mailbox, step, me or ()) if model == "default" else None
+    has_folders = "filing" in mailbox.read().values()
+    filed = evaluation.in_date_order(mailbox.filed() if has_folders or not tag_score else [])
+    if tag_score and len(filed) <= evaluation.WARM_UP:
+        # Someone who sorts by tags may have no folder.
+        if as_json:
+            say_json({"scored": 0, "tags": tag_score})
+        else:
+            _say_tags(tag_score)
+        return
     if len(filed) <= evaluation.WARM_UP:
         raise MailMindError(
             Code.NOT_MAIL,
@@ -60,6 +71,7 @@ def evaluate(
                 "arrivals": figures,
                 "calibration": [band._asdict() for band in bands],
                 "confusions": [confusion._asdict() for confusion in confusions],
+                "tags": tag_score,
             }
         )
         return
@@ -71,6 +83,27 @@ def evaluate(
     if confusions:
         say()
         say_table([("Filed in", "Suggested", "Times"), *((c.folder, c.suggested, str(c.times)) for c in confusions)])
+    if tag_score:
+        say()
+        _say_tags(tag_score)
+
+
+def _score_tags(mailbox: Mailbox, step: int, me: Sequence[str]) -> tags.TagScore | None:
+    folders, step = list(mailbox.read()), max(step, tags.SHORTEST_STEP)
+    if not tags.has_tags(folders) or len(mail := evaluation.in_date_order(folders)) <= evaluation.WARM_UP:
+        return None
+    outcomes = []
+    with progress_bar("Replaying tags") as advance:
+        for outcome in tags.replay_tags(mail, step, tag_labels(mailbox.root), me):
+            outcomes.append(outcome)
+            advance(1 / (len(mail) - tags.first_scored(mail)))
+    return tags.TagScore.of(outcomes, step)
+
+
+def _say_tags(score: tags.TagScore) -> None:
+    say(f"Your own tags: {score.tags:,} on {score.messages:,} messages.")
+    say(f"Average precision of their suggestions: {score.average_precision:.1%}.")
+    say(f"Tags that could have been set automatically: {score.automatic:,}. Right: {score.automatic_right:,}.")
 
 
 def _replay(

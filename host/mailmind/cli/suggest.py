@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from mailmind.assistant.own_tags import SuggestedTag
 from mailmind.assistant.relationships import Side
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import describe_suggestion, percent, say, say_json, say_suggestions, say_table, warn
@@ -17,6 +18,7 @@ from mailmind.store.records import features_of
 
 _UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
 _SHOWN_TEXT = 600
+_TAGS, _SHOWN_TAG = 10, 0.2
 
 
 def suggest(
@@ -24,16 +26,16 @@ def suggest(
     limit: Annotated[int, typer.Option(min=1, max=20, help="Folders to show for each message.")] = 5,
     as_json: AsJson = False,
 ) -> None:
-    """Show the best folders for each message, and what its sender and recipient are to each other.
+    """Show the best folders and tags for each message, and what its sender and recipient are to each other.
 
     Example: mailmind suggest invoice.eml
     """
     failed = False
     with open_assistant() as assistant:
-        if not assistant.folders.suggestible():
+        if not assistant.folders.suggestible() and not assistant.own_tags.report():
             warn(_UNTRAINED)
         for file, message in _messages(files):
-            result: dict[str, object] = {"file": str(file), "folders": [], "usually": None}
+            result: dict[str, object] = {"file": str(file), "folders": [], "usually": None, "tags": []}
             result |= {"sender": [], "recipient": []}
             if isinstance(message, str):
                 failed = True
@@ -44,11 +46,14 @@ def suggest(
                 ranking = assistant.suggesting.score(features).explained(message, limit)
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
                 result["usually"] = ranking.usually
+                tags = assistant.own_tags.suggest(message, features, _TAGS)
+                result["tags"] = tags
                 sides = assistant.people.sides(features, max(limit, 3))
                 result["sender"], result["recipient"] = map(_describe_side, sides)
                 if not as_json:
                     note = f" (usually {ranking.usually})" if ranking.usually else " (no good guess)" * ranking.unsure
                     say_suggestions(f"{file}: {message.subject}{note}", ranking.suggestions)
+                    _say_tags([tag for tag in tags if tag.probability >= _SHOWN_TAG])
                     say(f"  {_both_sides(sides)}")
             if as_json:
                 say_json(result)
@@ -72,21 +77,27 @@ def explain(
             features = features_of(message)
             suggestions = assistant.suggesting.score(features).explained(message, 3).suggestions
             sides = assistant.people.sides(features, 3)
+            tags = assistant.own_tags.suggest(message, features, _TAGS)
             if as_json:
                 sender, recipient = map(_describe_side, sides)
                 read |= {"sender": sender, "recipient": recipient}
                 folders = [describe_suggestion(s) | {"evidence": s.evidence} for s in suggestions]
-                say_json(read | {"text": message.text, "folders": folders})
+                say_json(read | {"text": message.text, "folders": folders, "tags": tags})
                 continue
             shown = {name: ", ".join(value) if isinstance(value, tuple) else value for name, value in read.items()}
             say_table([(name, str(value)) for name, value in shown.items() if value], indent="")
             say(f"\n{message.text[:_SHOWN_TEXT]}{'…' * (len(message.text) > _SHOWN_TEXT)}\n")
             say(f"Relationship: {_both_sides(sides)}\n")
             say_suggestions("Best folders" if suggestions else _UNTRAINED, suggestions)
+            _say_tags(tags[:3])
             if suggestions:
                 say("\nWhat each kind of evidence adds to the score")
                 gains = [(s.folder.path, *(f"{gain:+.1f}" for gain in s.evidence.values())) for s in suggestions]
                 say_table([("", *suggestions[0].evidence), *gains])
+
+
+def _say_tags(tags: list[SuggestedTag]) -> None:
+    say_table((percent(tag.probability), f"Tag: {tag.label}", tag.reason) for tag in tags)
 
 
 def _describe_side(side: Side) -> list[dict[str, object]]:

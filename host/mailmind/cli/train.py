@@ -4,6 +4,7 @@ from mailmind import training
 from mailmind.cli.options import AsJson, MailPath, Me, open_assistant, open_mailbox, warn_of_doubts
 from mailmind.cli.output import say, say_json, say_table
 from mailmind.cli.progress import progress_bar
+from mailmind.sources.profile import tag_labels
 
 
 def train(path: MailPath, me: Me = None, as_json: AsJson = False) -> None:
@@ -17,12 +18,14 @@ def train(path: MailPath, me: Me = None, as_json: AsJson = False) -> None:
     with open_assistant(to_change=True) as assistant, progress_bar("Learning") as advance:
         if me:
             assistant.folders.set_own_addresses({"": me})
-        trained = training.train(assistant, mailbox.folders, advance)
+        trained = training.train(assistant, mailbox.folders, advance, tag_labels(path))
     warn_of_doubts(mailbox)
     if as_json:
         say_json(trained)
         return
     say(f"Messages learned: {trained.messages:,}. Folders: {trained.folders:,}.")
+    if trained.tags:
+        say(f"Your own tags: {trained.tags:,}.")
     if trained.forgotten:
         say(f"Messages forgotten, because they are not under {path} or are no longer read: {trained.forgotten:,}.")
     if trained.unreadable:

@@ -70,13 +70,14 @@ class Candidates:
                 suggestions.append(Suggestion(folder, probability, self.rule.in_words(), dict.fromkeys(Theme, 0.0)))
             else:
                 reason, gains = explanations[folder.key]
-                suggestions.append(Suggestion(folder, probability, _in_words(reason), gains))
+                suggestions.append(Suggestion(folder, probability, in_words(reason), gains))
         return Ranking(suggestions, self.usually, by_rule=bool(self.rule))
 
 
-def _in_words(part: Reason | Quoted | str | int) -> str:
+def in_words(part: Reason | Quoted | str | int, prefix: str = "") -> str:
+    """With a `prefix`, the sentence is the one for another kind of label than a folder."""
     if isinstance(part, Reason):
-        return text(part.text_name, *map(_in_words, part.values))
+        return text(prefix + part.text_name, *map(in_words, part.values))
     if isinstance(part, Quoted):
         return ", ".join(text("quoted", word) for word in part.words)
     return str(part)

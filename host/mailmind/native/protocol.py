@@ -68,9 +68,11 @@ class MailInfo(Model):
     key: MessageKey
     raw: BinaryString
     provisional: bool = False
+    tags: list[Name] | None = None
 
     def as_mail(self) -> Mail:
-        return Mail(self.key, self.raw.encode("latin-1"), self.provisional)
+        tags = None if self.tags is None else tuple(self.tags)
+        return Mail(self.key, self.raw.encode("latin-1"), self.provisional, tags)
 
 
 Batch = Annotated[list[MailInfo], Field(max_length=MAX_BATCH)]

@@ -12,6 +12,7 @@ from mailmind.native.actions import (
     filing,
     folders,
     learning,
+    own_tags,
     people,
     reviewing,
     rules,
@@ -24,7 +25,8 @@ from mailmind.native.session import Erase, Hello
 _KINDS: tuple[type[Hello | Erase | protocol.Action], ...] = (
     *(Hello, Erase),
     *(*folders.ACTIONS, *learning.ACTIONS, *suggesting.ACTIONS, *filing.ACTIONS, *rules.ACTIONS),
-    *(*reviewing.ACTIONS, *arrivals.ACTIONS, *people.ACTIONS, *words.ACTIONS, *settings.ACTIONS),
+    *(*reviewing.ACTIONS, *arrivals.ACTIONS, *own_tags.ACTIONS),
+    *(*people.ACTIONS, *words.ACTIONS, *settings.ACTIONS),
 )
 ACTIONS = {re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower(): kind for kind in _KINDS}
 

@@ -54,6 +54,7 @@ class Session:
     def warm_up(self) -> None:
         if self._assistant:
             self._assistant.learning.catch_up()
+            self._assistant.own_tags.warm_up()
 
     def erase(self) -> None:
         assistant, self._assistant = self.assistant, None

@@ -20,13 +20,14 @@ from mailmind.ranking.evidence.table import Evidence
 from mailmind.ranking.history import Filing, History
 from mailmind.ranking.index import Index, Segment
 from mailmind.ranking.labels import Labels
-from mailmind.ranking.linear import LinearModel, Texts, Voters
+from mailmind.ranking.linear import LinearModel, Voters
 from mailmind.ranking.network.address_network import AddressNetwork, Example
 from mailmind.ranking.network.design import Design
 from mailmind.ranking.network.encoding import Encoding
 from mailmind.ranking.network.graph import Graph
 from mailmind.ranking.network.id_table import IdTable
 from mailmind.ranking.ranker import Networks, Ranker
+from mailmind.ranking.texts import Texts
 
 REFIT_FILINGS = 3000
 """A refit reads this many of the newest filings, so its cost does not grow with the mailbox."""

@@ -27,11 +27,22 @@ NAMED_FROM = 0.7
 # Whatever the record says, a move needs the first of these probabilities. If what the user did lately has lowered the
 # cautious score, it needs the second.
 _MOVED_FROM, _MOVED_THOUGH_LOWERED = 0.9, 0.95
-# A label's record must be this good, and so long that a worse label would show it by luck one time in twenty.
-_REQUIRED, _REQUIRED_AT_WORST, _DEVIATIONS = 0.98, 0.92, 1.645
-# The cautious score is low where a sender also writes mail that is left. Below this, it says that a move is wrong.
-_LOWEST_THRESHOLD = 0.5
+# For one time in twenty.
+_DEVIATIONS = 1.645
 _PERIODS, _SMALLEST_PERIOD = 12, 20
+
+
+class Bar(NamedTuple):
+    """How good a label's record must be for MailMind to act unasked."""
+
+    right: float
+    right_at_worst: float
+    """The record must be so long that a worse label than this would show it by luck one time in twenty."""
+    lowest: float = 0.5
+    """A score may be low where a sender also writes mail that is left. Below this, it says that acting is wrong."""
+
+
+_FOR_A_MOVE = Bar(right=0.98, right_at_worst=0.92)
 
 
 class Trial(NamedTuple):
@@ -140,14 +151,14 @@ def confusions(trials: Sequence[Trial]) -> Counter[tuple[int, int]]:
     return Counter((t.label, t.suggested) for t in trials if t.label is not None and t.label != t.suggested)
 
 
-def lowest_threshold(outcomes: Iterable[tuple[float, bool]]) -> Threshold | None:
+def lowest_threshold(outcomes: Iterable[tuple[float, bool]], bar: Bar = _FOR_A_MOVE) -> Threshold | None:
     """An outcome is a suggestion's probability, and whether it was right."""
-    surest_first = sorted((outcome for outcome in outcomes if outcome[0] >= _LOWEST_THRESHOLD), reverse=True)
+    surest_first = sorted((outcome for outcome in outcomes if outcome[0] >= bar.lowest), reverse=True)
     found, right = None, 0
     for sample, (probability, was_right) in enumerate(surest_first, 1):
         right += was_right
         tied = sample < len(surest_first) and surest_first[sample][0] == probability
-        if was_right and not tied and right >= _REQUIRED * sample and lower_bound(right, sample) >= _REQUIRED_AT_WORST:
+        if was_right and not tied and right >= bar.right * sample and lower_bound(right, sample) >= bar.right_at_worst:
             found = Threshold(probability, sample, right / sample)
     return found
 

@@ -19,6 +19,8 @@ _ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?\s*From (?! *:)[^\n]*\n")
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 # Thunderbird puts these before a message, and they differ between its copies.
 _LOCAL_HEADERS = re.compile(rb"(?:X-(?:Mozilla-\w++|Account-Key|UIDL):[^\n]*+\n(?:[ \t][^\n]*+\n)*+)*+")
+# The one of them that holds the message's tags, which is mostly blank.
+_TAGS = re.compile(rb"X-Mozilla-Keys: *+\S[^\n]*+\n(?:[ \t][^\n]*+\n)*+")
 # It keeps a moved or deleted message in the file until the folder is compacted, with the flag 0x8 or 0x200000. The flag
 # 0x400 marks one of which POP3 has fetched only the beginning.
 _DELETED_OR_PARTIAL = re.compile(
@@ -46,7 +48,7 @@ class Part(NamedTuple):
         if self.end is None:
             raw = _single_message(self.file)
             if (live := _live_start(raw, 0)) is not None:
-                yield self, raw[live:]
+                yield self, _tags_header(raw, 0, live) + raw[live:]
             return
         with _mapped(self.file) as mbox:
             start, last = self.start, min(self.end, len(mbox))
@@ -54,7 +56,7 @@ class Part(NamedTuple):
                 separator = _SEPARATOR.search(mbox, start, last)
                 end, following = separator.span() if separator else (last, last)
                 if (live := _live_start(mbox, start)) is not None and live < end:
-                    raw = mbox[live : min(end, live + MAX_BYTES)]
+                    raw = _tags_header(mbox, start, live) + mbox[live : min(end, live + MAX_BYTES)]
                     yield Part(self.file, start, end), _ESCAPED_FROM.sub(rb"\n\1", raw) if b">From " in raw else raw
                 start = following
 
@@ -99,6 +101,10 @@ def _live_start(content: bytes | mmap.mmap, start: int) -> int | None:
     """Where the message's own headers begin, or None if it is deleted or not all there."""
     local = _LOCAL_HEADERS.match(content, start)
     return None if not local or _DELETED_OR_PARTIAL.search(local[0]) else local.end()
+
+
+def _tags_header(content: bytes | mmap.mmap, start: int, end: int) -> bytes:
+    return found[0] if (found := _TAGS.search(content, start, end)) else b""
 
 
 @contextmanager

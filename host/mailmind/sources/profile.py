@@ -16,6 +16,8 @@ _SERVERS = ("Mail", "ImapMail")
 _NO_ACCOUNTS = re.compile(r"(smart mailboxes|Feeds)(-\d+)?")
 # Thunderbird cuts a name that the disk may not take, and adds eight digits of its hash.
 _HASHED = re.compile(r".*[0-9a-f]{8}")
+_TAG_LABEL = re.compile(r'^user_pref\("mailnews\.tags\.(.+)\.tag", "(.+)"\);', re.MULTILINE)
+_BUILT_IN_TAGS = {f"$label{n}": label for n, label in enumerate(("Important", "Work", "Personal", "To Do", "Later"), 1)}
 # From nsMsgFolderFlags, under the names that the add-on gets.
 _USES = {
     0x100: "trash",
@@ -32,6 +34,14 @@ _USES = {
 def is_profile(directory: Path) -> bool:
     has_mail = (directory / "prefs.js").is_file() and (directory / "Mail").is_dir()
     return has_mail or (directory / "ImapMail").is_dir() or (directory / "Mail/Local Folders").is_dir()
+
+
+def tag_labels(root: Path) -> dict[str, str]:
+    """By key, from the profile that is at, above or below `root`. Thunderbird's five are known without one."""
+    inside = account_directories(root)[:1] or [root]
+    files = (place / "prefs.js" for place in (inside[0].resolve(), *inside[0].resolve().parents))
+    preferences = next((file.read_text("utf-8", "replace") for file in files if file.is_file()), "")
+    return _BUILT_IN_TAGS | {key: re.sub(r"\\(.)", r"\1", label) for key, label in _TAG_LABEL.findall(preferences)}
 
 
 def account_directories(root: Path) -> list[Path]:

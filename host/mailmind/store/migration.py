@@ -17,6 +17,8 @@ CREATE TABLE log_steps (
     entry TEXT NOT NULL, source TEXT NOT NULL, folder TEXT NOT NULL, is_copy INTEGER NOT NULL,
     traces TEXT NOT NULL, marked_read TEXT NOT NULL);
 CREATE INDEX log_steps_by_entry ON log_steps (entry);
+CREATE TABLE own_tags (
+    key INTEGER, tag TEXT, state TEXT NOT NULL, changed REAL NOT NULL, PRIMARY KEY (key, tag)) WITHOUT ROWID;
 CREATE TABLE missing_folders (id INTEGER PRIMARY KEY, key TEXT NOT NULL);
 CREATE TABLE stops (folder INTEGER, term INTEGER, PRIMARY KEY (folder, term)) WITHOUT ROWID;
 CREATE TABLE claims (

@@ -32,6 +32,8 @@ class Mail(NamedTuple):
     raw: bytes
     provisional: bool = False
     """`raw` is a stand-in with only the addresses and the date."""
+    tags: tuple[str, ...] | None = None
+    """The keys of all that it has, if they are known."""
 
 
 class Record(NamedTuple):

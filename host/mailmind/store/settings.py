@@ -32,6 +32,8 @@ class Settings:
     """What the senders of a folder, and of those below it, are to the user."""
     automatic: dict[str, Time] = field(default_factory=dict)
     """Since when mail is filed in each of these folders unasked."""
+    automatic_tags: dict[str, Time] = field(default_factory=dict)
+    """Since when new mail gets each of these tags of the user's own unasked."""
     tagging_since: Time | None = None
     untagged_accounts: tuple[str, ...] = ()
     tag_automated: bool = True

@@ -1,5 +1,6 @@
 """Tagging and filing new mail."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -18,6 +19,8 @@ class Decision:
     move: Destination | None = None
     needs_text: bool = False
     """The whole message may get a tag, and its stand-in may not."""
+    own_tags: Sequence[str] = ()
+    """The keys of the user's own tags that it is to get."""
 
 
 class Arrived(Action):
@@ -38,7 +41,9 @@ class Arrived(Action):
             needs_text = tagging.vouches_for_sender(tag) and not suggesting.has_read(mail)
             return Decision(None if needs_text else tag, needs_text=needs_text)
         move = assistant.automatic.destination(mail.key, features, self.folder, self.account)
-        return Decision(tag, move and Destination.of(*move))
+        is_received = assistant.folders.role(self.folder) != "sent" and not assistant.people.is_forged(features)
+        own_tags = assistant.own_tags.automatic(mail.key, features) if is_received else []
+        return Decision(tag, move and Destination.of(*move), own_tags=own_tags)
 
 
 @dataclass(frozen=True)

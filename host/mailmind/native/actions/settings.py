@@ -28,6 +28,7 @@ class Settings(Action):
     roles: dict[Name, Role | None] = {}
     folder_classes: dict[Name, Name | None] = {}
     automatic: dict[Name, bool] = {}
+    automatic_tags: dict[Name, bool] = {}
     tagging: bool | None = None
     untagged_accounts: dict[Name, bool] = {}
     tag_automated: bool | None = None
@@ -54,7 +55,8 @@ class Settings(Action):
             excluded=_switched(old.excluded, self.excluded),
             roles={key: role for key, role in (old.roles | self.roles).items() if role},
             folder_classes={key: label for key, label in (old.folder_classes | labels).items() if label},
-            automatic={key: old.automatic.get(key, now) for key in _switched(tuple(old.automatic), self.automatic)},
+            automatic=_switched_since(old.automatic, self.automatic, now),
+            automatic_tags=_switched_since(old.automatic_tags, self.automatic_tags, now),
             tagging_since=(old.tagging_since or now) if tagging else None,
             untagged_accounts=_switched(old.untagged_accounts, self.untagged_accounts),
             closed=_switched(old.closed, self.closed),
@@ -65,6 +67,10 @@ class Settings(Action):
 
 def _switched(on: tuple[str, ...], switches: dict[str, bool]) -> tuple[str, ...]:
     return tuple(key for key, is_on in (dict.fromkeys(on, True) | switches).items() if is_on)
+
+
+def _switched_since(on: dict[str, int], switches: dict[str, bool], now: int) -> dict[str, int]:
+    return {key: on.get(key, now) for key in _switched(tuple(on), switches)}
 
 
 class Export(Action):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mailmind.arrays import Ints
+from mailmind.arrays import Floats, Ints
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.ranker import Inputs
 
@@ -14,5 +14,8 @@ class Evidence:
     """The id of the candidate in each row."""
     inputs: Inputs
 
+    def column(self, name: str) -> Floats:
+        return self.inputs.table[:, self.inputs.names.index(name)]
+
     def value(self, row: int, name: str) -> float:
-        return float(self.inputs.table[row, self.inputs.names.index(name)])
+        return float(self.column(name)[row])

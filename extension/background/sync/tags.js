@@ -1,0 +1,50 @@
+// Teaches the host the user's own tags as they change. A listing brings those that a message has already.
+
+import { keyOf } from "../../common/keys.js";
+import { request } from "../host/port.js";
+import { memory, recalled } from "../memory.js";
+import { ownTags } from "../thunderbird/tags.js";
+import { inTurn, whenQuiet } from "../time.js";
+import { mayRead } from "./landmarks.js";
+import { learner } from "./learning.js";
+import { mailbox } from "./mailbox.js";
+
+// Tagging a selection brings an event for each message, and replacing a tag brings two.
+const QUIET_MS = 150;
+
+/** @type {Map<string, MessageHeader>} By key, each as it was after its latest change. */
+const changed = new Map();
+const teachSoon = whenQuiet(QUIET_MS, () =>
+  inTurn("tag changes", teach).catch((error) => learner.reportFailure(error)),
+);
+
+export async function shareTagLabels() {
+  await recalled;
+  if (memory.learning !== "stopped") {
+    await request("set_tag_labels", {
+      labels: Object.fromEntries((await ownTags()).map(({ key, tag }) => [key, tag])),
+    });
+  }
+}
+
+/** @param {MessageHeader} header */
+export function noteTagsChanged(header) {
+  changed.set(keyOf(header), header);
+  teachSoon();
+}
+
+async function teach() {
+  const byFolder = Map.groupBy(changed.values(), (header) => mailbox.stateOf(header));
+  changed.clear();
+  await mailbox.share();
+  for (const [folder, headers] of memory.learning === "stopped" ? [] : byFolder) {
+    if (await mayRead(folder, headers)) {
+      const tags = Object.fromEntries(headers.map((header) => [keyOf(header), header.tags]));
+      await request("tags_changed", { tags }).catch((error) => {
+        folder.noteLostEvent();
+        throw error;
+      });
+      learner.settleWhenQuiet();
+    }
+  }
+}
