@@ -54,6 +54,8 @@ interface ShownHeader extends MessageHeader {
 }
 
 interface Tab {
+  /** Without a permission, only for the add-on's own pages. */
+  url?: string;
   id: number;
   windowId: number;
   type: string;
@@ -264,8 +266,8 @@ declare const messenger: {
   tabs: {
     get(tabId: number): Promise<Tab>;
     remove(tabIds: number[]): Promise<void>;
-    query(query: { active?: boolean; lastFocusedWindow?: boolean; spaceId?: number }): Promise<Tab[]>;
-    update(tabId: number, properties: { active: boolean; url?: string }): Promise<Tab>;
+    query(query: { active?: boolean; lastFocusedWindow?: boolean; spaceId?: number; windowType?: "popup" }): Promise<Tab[]>;
+    update(tabId: number, properties: { active?: boolean; url?: string }): Promise<Tab>;
     onCreated: Listenable<(tab: Tab) => void>;
     onRemoved: Listenable<(tabId: number) => void>;
   };

@@ -304,18 +304,6 @@ document.addEventListener("keydown", (event) => {
     attempt(undo)();
   }
 });
-// Thunderbird does not give the keyboard to a tab that an add-on opens. Tab brings it, to the page's first link.
-if (!document.hasFocus()) {
-  element("#no-keyboard").hidden = false;
-  addEventListener(
-    "focus",
-    () => {
-      element("#no-keyboard").style.visibility = "hidden";
-      setTimeout(() => document.activeElement?.matches("nav :focus-visible") && board.rows.takeFocus());
-    },
-    { once: true },
-  );
-}
 startPage(load, async ({ phase }) => {
   // What was proposed while MailMind was still learning was only a beginning.
   const isOutdated = wasLearning && phase === "idle" && !board.isTouched && !moves.canUndo;

@@ -8,7 +8,9 @@ import { addOption, chooser, fail, field, showNote, unlessKeysSlipped } from "./
 /** @typedef {import("../background/features/own-tags.js").OwnTag} OwnTag */
 
 // A less likely tag would be clutter to someone who only wants to file.
-const [LIKELY, MOST_OFFERED] = [0.3, 3];
+const LIKELY = 0.3;
+// With Ctrl, each ticks one of the likely tags. Thunderbird takes Ctrl or Alt with a digit before a popup sees it.
+const KEYS = ["J", "K", "L"];
 
 export class Tags {
   #headers;
@@ -25,7 +27,7 @@ export class Tags {
 
   async offerLikely() {
     const likely = (await this.#all).filter(({ probability = 0, isSet }) => probability >= LIKELY && !isSet);
-    likely.slice(0, MOST_OFFERED).forEach((tag, position) => this.#offer(tag, position + 1));
+    likely.slice(0, KEYS.length).forEach((tag, position) => this.#offer(tag, KEYS[position]));
   }
 
   /**
@@ -68,15 +70,15 @@ export class Tags {
 
   /**
    * @param {OwnTag} tag
-   * @param {number} [number] With Ctrl, this key ticks it.
+   * @param {string} [key]
    */
-  #offer(tag, number) {
+  #offer(tag, key = "") {
     const box = addOption(`tag-${tag.key}`, text("tagNamed", tag.label));
-    box.dataset.key = number ? `Digit${number}` : "";
-    const about = [number && percent(tag.probability ?? 0), tag.reason].filter(Boolean).join(" · ");
+    box.dataset.key = key;
+    const about = [key && percent(tag.probability ?? 0), tag.reason].filter(Boolean).join(" · ");
     box.parentElement?.append(
       create("span", { className: "faint about", title: about }, about),
-      create("span", { className: "faint" }, number ? text("tagKey", number) : ""),
+      create("span", { className: "faint" }, key ? text("tagKey", key) : ""),
     );
     box.addEventListener("change", async () => {
       await (box.checked ? this.#give(tag) : this.#takeBack(tag)).catch(fail);
@@ -109,11 +111,10 @@ export class Tags {
   }
 }
 
-// By the key's place, because on a French keyboard the digits need Shift.
 document.addEventListener("keydown", (event) => {
-  const box = (event.ctrlKey || event.metaKey) && !event.altKey && element(`#options [data-key="${event.code}"]`);
-  if (box && event.code) {
+  const key = event.key.toUpperCase();
+  if ((event.ctrlKey || event.metaKey) && !event.altKey && KEYS.includes(key)) {
     event.preventDefault();
-    return event.repeat || box.click();
+    return event.repeat || element(`#options [data-key=${key}]`)?.click();
   }
 });

@@ -124,14 +124,20 @@ def test_a_folder_is_gone_to_with_or_without_a_selection_and_review_has_a_shortc
 
     user.wait_for_picker_to_close()
     user.screen.press("alt+shift+r")
+    wait_for(lambda: user.screen.windows("^MailMind"))
+    user.screen.focus("^MailMind")
     user.wait_to_see("Messages: 1. Unread")
-    user.wait_to_see("Press Tab to begin")
-    user.screen.press("Tab")
-    wait_for(user.focused)
+    user.screen.screenshot("review-window")
     user.screen.press("Down", "space", "Return")
     office.expect((will, BERGER))
     user.screen.press("ctrl+z")
     office.expect((will, "INBOX"))
+    user.screen.press("alt+shift+r")
+    time.sleep(1)
+    assert len(user.screen.windows("^MailMind")) == 1
+    user.screen.press("ctrl+w")
+    wait_for(lambda: not user.screen.windows("^MailMind"))
+    user.screen.focus("Thunderbird$")
 
 
 def test_a_typo_is_forgiven_and_a_new_case_goes_under_its_client(office):

@@ -73,7 +73,7 @@ def test_a_key_sets_a_likely_tag_and_takes_it_back_and_enter_files_the_tagged_me
     user.pick()
     user.wait_to_see("Trips <b>", "#options", "popup")
     user.screen.screenshot("picker-tags")
-    user.screen.press("ctrl+1", "ctrl+2")
+    user.screen.press("ctrl+j", "ctrl+k")
     wait_for(lambda: desk.tags(raw) == {"invoice", "travel"})
     user.click("popup", "#tag-invoice")
     wait_for(lambda: desk.tags(raw) == {"travel"})

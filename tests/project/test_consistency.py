@@ -40,7 +40,8 @@ def test_every_text_that_is_asked_for_exists_and_every_text_is_used():
     assert len(asked) > 100
     assert asked <= names
     # The others are put together, as in `page_${name}`.
-    assert [name for name in names if "_" not in name and not re.search(rf"(\b|_){name}(\b|_)", code)] == []
+    words = set(re.findall(r"[a-zA-Z0-9]+", code))
+    assert [name for name in names if "_" not in name and name not in words] == []
 
 
 def test_german_has_every_text_with_the_same_placeholders():
@@ -55,7 +56,7 @@ def test_every_reason_for_a_folder_has_a_text_for_a_tag():
     code = "".join(file.read_text("utf-8") for file in (ROOT / "host/mailmind/ranking").rglob("*.py"))
     # These stand inside other reasons.
     parts = {"Conversation", "Subject", "With", "From", "List", "People"}
-    reasons = set(re.findall(r'"reason(\w+)"', code)) - parts
+    reasons = set(re.findall(r'"reason([A-Z]\w+)"', code)) - parts
     assert {f"tag_reason{name}" for name in reasons} == {name for name in catalogue("en") if name.startswith("tag_")}
 
 

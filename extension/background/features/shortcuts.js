@@ -3,9 +3,8 @@
 import { reportOf } from "../../common/problem.js";
 import { text, undoneInWords } from "../../common/text.js";
 import { mailbox } from "../sync/mailbox.js";
-import { progress } from "../sync/progress.js";
 import { isComposing } from "../thunderbird/compose.js";
-import { onShortcut, shownFolder, showsMail } from "../thunderbird/windows.js";
+import { onShortcut, openInOwnWindow, shownFolder, showsMail } from "../thunderbird/windows.js";
 import { unlessBusy } from "../time.js";
 import { button } from "./button.js";
 import { confirm, warn } from "./notices.js";
@@ -29,7 +28,7 @@ export function addShortcuts() {
 /** @param {string | null | undefined} folderId For none, or for a view of several folders, the Inbox is reviewed. */
 export async function review(folderId) {
   const isReal = (await mailbox.tree()).folders.some(({ key, virtual }) => key === folderId && !virtual);
-  await progress.openDashboard(isReal ? `review.html?folder=${encodeURIComponent(folderId ?? "")}` : "review.html");
+  await openInOwnWindow(`/dashboard/review.html${isReal ? `?folder=${encodeURIComponent(folderId ?? "")}` : ""}`);
 }
 
 /** @param {Tab} tab */

@@ -4,6 +4,7 @@ import { askUntil, inTurn, sleep } from "../time.js";
 import { everyMessage } from "./lists.js";
 
 const PICKER_WINDOW = { width: 500, height: 420 };
+const DASHBOARD_WINDOW = { width: 1100, height: 720 };
 const UNTIL_CLOSED = { tries: 200, pauseMs: 5 };
 const [RED, BLUE] = ["#c4321a", "#1a63c4"];
 const [RESTORING_TRIES, LOADING_MS] = [10, 2000];
@@ -139,6 +140,22 @@ export function popupClosed() {
 /** @param {string} url */
 export function openWindow(url) {
   return messenger.windows.create({ type: "popup", url, allowScriptsToClose: true, ...PICKER_WINDOW });
+}
+
+/**
+ * Thunderbird gives the keyboard to a window that an add-on opens, and never to a tab. An open one is used again.
+ *
+ * @param {string} url Of a page of the dashboard.
+ */
+export async function openInOwnWindow(url) {
+  const inWindows = await messenger.tabs.query({ windowType: "popup" });
+  const open = inWindows.find((tab) => tab.url?.startsWith(`${location.origin}/dashboard/`));
+  if (open) {
+    await messenger.tabs.update(open.id, { url });
+    await messenger.windows.update(open.windowId, { focused: true });
+  } else {
+    await messenger.windows.create({ type: "popup", url, ...DASHBOARD_WINDOW });
+  }
 }
 
 /**

@@ -65,12 +65,6 @@ export class Rows {
     }
   }
 
-  /** If there are no rows yet, the first takes it when it is drawn. */
-  takeFocus() {
-    /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
-    this.ready();
-  }
-
   /** @param {Element | null | undefined} row */
   #makeTabStop(row) {
     if (row) {
