@@ -25,7 +25,7 @@ from mailmind.ranking.model import RankingModel
 from mailmind.ranking.practice import judge_lesson
 from mailmind.ranking.ranker import Lesson, Networks
 from mailmind.ranking.replay import replay
-from mailmind.ranking.scoring import Scored
+from mailmind.ranking.scoring import score
 from mailmind.sources.mailbox import find_folders
 
 _STEPS = (2, 10, 50, 50, 150, 300)
@@ -97,6 +97,6 @@ def _lessons(filings, names, step, count, ranker, choose, refits=True, with_empt
         in_use = pupil.labels_in_use()
         asked = [filing for filing in arriving if in_use.any() and choose.random() < count / len(filings)]
         asked += [_estranged(filing, choose) for filing in asked if choose.random() < _STRANGERS]
-        return [judge_lesson(f, Scored(pupil.model, labels, f.features, in_use | empty)) for f in asked]
+        return list(map(judge_lesson, asked, score(pupil.model, labels, [f.features for f in asked], in_use | empty)))
 
     return list(replay(filings, step, ask, lambda arriving: pupil.learn(arriving, deleted)))

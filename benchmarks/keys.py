@@ -59,7 +59,7 @@ def count(mailbox):
     def ranked(one):
         return [
             (folder.path, probability)
-            for folder, probability in assistant.suggesting.score(features_of(one.message)).best(5)
+            for folder, probability in next(assistant.suggesting.score([features_of(one.message)])).best(5)
         ]
 
     def choose(one, rows):

@@ -13,6 +13,7 @@ from benchmarks.invented import ME, invented_mailbox
 from mailmind.choosing import Mailbox
 from mailmind.evaluation import WARM_UP, in_date_order
 from mailmind.mail.features import extract_features
+from mailmind.ranking.batch import Batch
 from mailmind.ranking.history import Filing
 from mailmind.ranking.labels import Labels
 from mailmind.ranking.model import RankingModel
@@ -119,7 +120,8 @@ def _lessons(filings, names, step, choose, with_empty, refits=True, warm_up=30, 
             # Users make a folder shortly before its first message, and keep others that stay empty.
             soon = filings[len(pupil.model.history.ids) :][: max(step, _SOON)]
             allowed[[filing.label for filing in soon] + choose.choices(range(len(names)), k=8)] = True
-        return [ranker_lesson(f, pupil.model.evidence(f.features, labels, allowed)) for f in arriving]
+        evidence = pupil.model.evidence(Batch([filing.features for filing in arriving]), labels, allowed)
+        return [ranker_lesson(filing, evidence.about(number)) for number, filing in enumerate(arriving)]
 
     pupil.learn(filings[:warm_up])
     return list(replay(filings[warm_up:], step, ask, pupil.learn))

@@ -72,7 +72,9 @@ def _divide(folders):
 
 def _right(network, examples):
     count = len(network.outputs)
-    return float(np.mean([network.predict(example.address, count).argmax() == example.folder for example in examples]))
+    return float(
+        np.mean([network.predict([example.address], count).argmax() == example.folder for example in examples])
+    )
 
 
 def accuracy(name, folders):

@@ -12,7 +12,7 @@ from mailmind.ranking.history import Filing
 from mailmind.ranking.labels import Labels
 from mailmind.ranking.model import RankingModel
 from mailmind.ranking.ranker import Inputs, Lesson
-from mailmind.ranking.scoring import Scored
+from mailmind.ranking.scoring import score
 from mailmind.store.ranker_file import load_networks
 from mailmind.store.records import features_of
 from tests.support.mail import compose
@@ -30,7 +30,7 @@ ASKED = features_from("kim@club.example")
 
 
 def scored():
-    return Scored(RankingModel.new(load_networks()).learn(FILINGS, TAGS.me), TAGS, ASKED, TAGS.exists)
+    return next(score(RankingModel.new(load_networks()).learn(FILINGS, TAGS.me), TAGS, [ASKED], TAGS.exists))
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_the_order_of_kinds_and_columns_changes_nothing(use_kinds):
 
 def test_a_new_kind_changes_nothing_until_it_has_been_learned_from(use_kinds):
     def columns(inquiry):
-        return {"is_first": (np.arange(inquiry.query.label_count) == 1)[None].astype(float)}
+        return {"is_first": (inquiry.candidates.labels == 1).astype(float)}
 
     before = scored().probabilities(2)
     use_kinds((*gather.all_kinds(), EvidenceKind({"new": Theme.TEXT}, columns)))

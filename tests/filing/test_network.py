@@ -30,17 +30,17 @@ def random_graph(seed, hidden=7):
 def test_every_design_places_strangers_by_their_domain(name):
     assert Design.named(name).name == name
     network = AddressNetwork.untrained(Design.named(name)).fitted(EXAMPLES)
-    assert [network.predict(f"new@{server}", 3).argmax() for server in SERVERS] == [0, 1, 2]
+    assert [network.predict([f"new@{server}"], 3).argmax() for server in SERVERS] == [0, 1, 2]
 
 
 def test_an_output_is_added_for_a_new_folder_and_the_old_network_is_untouched():
     network = AddressNetwork.untrained(Design()).fitted(EXAMPLES)
-    before = network.predict("kim@club.example", 8)
+    before = network.predict(["kim@club.example"], 8)
     grown = network.trained(EXAMPLES + [Example("kim@club.example", 7)] * 5)
     assert (network.graph.outputs, grown.graph.outputs) == (3, 4)
-    assert grown.predict("kim@club.example", 8).argmax() == 7
-    assert grown.predict("user1@firm.example", 8).argmax() == 1
-    assert network.predict("kim@club.example", 8).tolist() == before.tolist()
+    assert grown.predict(["kim@club.example"], 8).argmax() == 7
+    assert grown.predict(["user1@firm.example"], 8).argmax() == 1
+    assert network.predict(["kim@club.example"], 8).tolist() == before.tolist()
 
 
 def test_each_hidden_unit_sees_one_part_of_the_address_even_after_training():

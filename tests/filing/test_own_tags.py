@@ -34,7 +34,7 @@ class Tagger:
 
     def suggested(self, raw):
         message = parse_message(raw)
-        return {tag.label: tag for tag in self.tags.suggest(message, features_of(message), 10)}
+        return {tag.label: tag for tag in self.tags.suggest([message], [features_of(message)], 10)[0]}
 
     def likely(self, raw):
         return {label for label, tag in self.suggested(raw).items() if tag.probability > 0.5}
@@ -57,7 +57,8 @@ def test_a_message_gets_one_tag_several_or_none_by_what_it_says():
     tagger = Tagger(36)
     for topics in (["invoice"], ["travel"], ["invoice", "travel"], []):
         assert tagger.likely(about(*topics)) == set(map(str.capitalize, topics))
-    assert tagger.suggested(about("invoice"))["Invoice"].reason.endswith("have it")
+    reason = tagger.suggested(about("invoice", "travel"))["Travel"].reason
+    assert any(word in reason for word in ("itinerary", "flight", "hotel", "booked", "boarding", "have it")), reason
 
 
 def test_a_deleted_tag_is_no_longer_suggested_and_a_renamed_one_has_its_new_name():

@@ -86,7 +86,7 @@ class AutomaticFiling:
         # One that is filed already has a Gmail label, or is on its way back from that folder.
         if not is_on or self._folders.role(folder) != "inbox" or self._suggesting.is_filed(key):
             return None
-        candidates = self._suggesting.score(features, folder, account)
+        (candidates,) = self._suggesting.score([features], folder, account)
         if not (best := candidates.order(1)) or self._people.is_forged(features):
             return None
         if candidates.rule and _is_since(features, candidates.rule.automatic_since):
@@ -131,7 +131,8 @@ class AutomaticFiling:
 
     def _replay_if_stale(self) -> None:
         model, destinations = self._model.now, self._folders.destinations
-        ids = np.append(model.history.filing_ids(), passed_over(model.history, model.unfiled, destinations.archives))
+        passed_ids = passed_over(model.history, model.unfiled, destinations.archives).filing_ids()
+        ids = np.append(model.history.filing_ids(), passed_ids)
         size, newest = self._journal.recall("replayed") or (0, 0)
         changes = int((ids > newest).sum() + abs(size - (ids <= newest).sum()))
         if changes > min(len(ids) // 10, _STALE_AFTER):

@@ -40,7 +40,7 @@ class Checking:
         for filing in self._store.filings(ids):
             if filing.id in keys and filing.label in folders and filing.features.date:
                 # Each is ranked as if it had never been filed, or it would speak for its own folder.
-                scored = self._suggesting.score(filing.features, model=model.forget([filing.id]))
+                (scored,) = self._suggesting.score([filing.features], model=model.forget([filing.id]))
                 for best, probability in scored.best(1):
                     if probability >= NAMED_FROM and best != folders[filing.label]:
                         here = folders[filing.label].key

@@ -74,7 +74,9 @@ class LiveModel:
         return self._oldest_first(model.history.filing_ids()[-REFIT_FILINGS:])
 
     def newest_passed_over(self, model: RankingModel, destinations: Destinations, count: int) -> list[Filing]:
-        return self._oldest_first(passed_over(model.history, model.unfiled, destinations.archives)[-count:])
+        return self._oldest_first(
+            passed_over(model.history, model.unfiled, destinations.archives).filing_ids()[-count:]
+        )
 
     def _oldest_first(self, ids: Ints) -> list[Filing]:
         """Ids depend on the order of reading, and what is fitted on these must not."""

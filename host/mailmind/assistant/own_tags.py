@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -99,28 +99,31 @@ class OwnTags:
     def warm_up(self) -> None:
         self._current()
 
-    def score(self, messages: Sequence[Features]) -> list[ScoredTags]:
-        """None while no message has a tag."""
+    def score(self, messages: Sequence[Features]) -> Iterator[ScoredTags]:
+        """Nothing while no message has a tag."""
         model = self._current().model
-        return model.score(messages) if model else []
+        return model.score(messages) if model else iter(())
 
     def chances_of(self, tag: str, messages: Sequence[Features]) -> list[float]:
         """For going through much mail. Where it is plainly unlikely, it is 0."""
         model, weighing = self._current().model, self._weighing()
         is_candidate = model.have_words_for(tag, messages) if model else [False] * len(messages)
-        scored = iter(self.score(list(compress(messages, is_candidate))))
+        scored = self.score(list(compress(messages, is_candidate)))
         return [next(scored).best(weighing).get(tag, 0.0) if one else 0.0 for one in is_candidate]
 
-    def suggest(self, message: Message, features: Features, limit: int) -> list[SuggestedTag]:
+    def suggest(
+        self, messages: Sequence[Message], features: Sequence[Features], limit: int
+    ) -> list[list[SuggestedTag]]:
+        """For each message, the best first."""
         _, vocabulary, model = self._current()
         if not model:
-            return []
-        (scored,) = model.score([features])
-        best = scored.best(self._weighing(), limit)
-        return [
-            SuggestedTag(key, vocabulary.labels[key], best[key], in_words(reason, prefix="tag_"))
-            for key, reason in zip(best, scored.reasons(message, list(best)), strict=True)
-        ]
+            return [[] for _ in messages]
+        suggested, weighing = [], self._weighing()
+        for message, scored in zip(messages, model.score(features), strict=True):
+            best = scored.best(weighing, limit)
+            reasons = (in_words(reason, prefix="tag_") for reason in model.reasons(message, scored, list(best)))
+            suggested.append([SuggestedTag(key, vocabulary.labels[key], best[key], next(reasons)) for key in best])
+        return suggested
 
     def may_get(self, tag: str, keys: Collection[str]) -> list[bool]:
         """A message that has had the tag does not get it from MailMind again."""
@@ -130,9 +133,9 @@ class OwnTags:
         """The keys of the tags that a message which has just arrived gets unasked."""
         # Thunderbird announces old mail as new when another client brings it back, so the date decides.
         turned_on = {tag for tag, since in self._settings.value.automatic_tags.items() if (features.date or 0) >= since}
-        if not turned_on or not (scored := self.score([features])):
+        if not turned_on or not (scored := next(self.score([features]), None)):
             return []
-        probabilities, measured = scored[0].best(SHIPPED), self.thresholds()
+        probabilities, measured = scored.best(SHIPPED), self.thresholds()
         due = (tag for tag in probabilities.keys() & turned_on & measured.keys() if self.may_get(tag, [key])[0])
         return sorted(tag for tag in due if probabilities[tag] >= measured[tag].probability)
 

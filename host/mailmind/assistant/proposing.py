@@ -145,7 +145,7 @@ class Proposing:
 
     def _place(self, sample: Sequence[Features]) -> tuple[str | None, bool]:
         """The parent for their folder, and whether they fit an existing folder after all."""
-        firsts = [first for one in sample for first in self._suggesting.score(one).best(1)]
+        firsts = [first for candidates in self._suggesting.score(sample) for first in candidates.best(1)]
         fits = 2 * sum(probability >= NAMED_FROM for _, probability in firsts) >= len(sample)
         # It goes beside the folders that such mail is nearest to, or beside all the others.
         related = [folder for folder, probability in firsts if probability >= UNSURE_BELOW]

@@ -1,7 +1,7 @@
 """Suggests folders, and notes its claims, so that what becomes of them corrects later probabilities."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mailmind.assistant.folders import Folders
@@ -16,7 +16,7 @@ from mailmind.ranking.chance.backlog import waiting
 from mailmind.ranking.chance.calibration import Calibration, Claim
 from mailmind.ranking.evidence.matching import correspondent
 from mailmind.ranking.model import RankingModel
-from mailmind.ranking.scoring import Scored
+from mailmind.ranking.scoring import Scored, score
 from mailmind.store.claims import Claims
 from mailmind.store.records import Mail, features_of
 from mailmind.store.settings import Settings
@@ -57,17 +57,34 @@ class Suggesting:
 
     def score(
         self,
-        features: Features,
+        messages: Sequence[Features],
         folder: str | None = None,
         account: str | None = None,
         model: RankingModel | None = None,
-    ) -> Candidates:
-        """`folder` and `account` say where the message is now."""
+    ) -> Iterator[Candidates]:
+        """For each message. `folder` and `account` say where they are now."""
+        return self._score(messages, folder, [account] * len(messages), model or self._model.now)
+
+    def _score(
+        self, messages: Sequence[Features], folder: str | None, accounts: Sequence[str | None], model: RankingModel
+    ) -> Iterator[Candidates]:
         destinations = self._folders.destinations
-        rule, barred = self._rules_for(destinations).ruling(features)
-        allowed = destinations.other_than([folder, *barred])
-        scored = Scored(model or self._model.now, destinations, features, allowed, account, self._calibration)
-        return Candidates(scored, destinations, rule if rule and rule.folder != folder else None)
+        rulings = list(map(self._rules_for(destinations).ruling, messages))
+        # Messages that rules keep out of the same folders are ranked together.
+        numbers = defaultdict(list)
+        for number, ruling in enumerate(rulings):
+            numbers[tuple(ruling.barred)].append(number)
+
+        def together(barred: tuple[str, ...]) -> Iterator[Scored]:
+            its, their_accounts = [messages[at] for at in numbers[barred]], [accounts[at] for at in numbers[barred]]
+            allowed = destinations.other_than([folder, *barred])
+            return score(model, destinations, its, allowed, their_accounts, self._calibration)
+
+        scored = {barred: together(barred) for barred in numbers}
+        for rule, barred in rulings:
+            yield Candidates(
+                next(scored[tuple(barred)]), destinations, rule if rule and rule.folder != folder else None
+            )
 
     def barred_for(self, features: Features) -> list[str]:
         """The keys of the folders that are closed, or that a rule keeps this message out of."""
@@ -77,12 +94,13 @@ class Suggesting:
         return self._rules_for(self._folders.destinations).closed
 
     def suggest(self, message: Message, limit: int, folder: str | None = None, account: str | None = None) -> Ranking:
-        return self.score(features_of(message), folder, account).explained(message, limit)
+        (candidates,) = self.score([features_of(message)], folder, account)
+        return candidates.explained(message, limit)
 
     def ask_network(self, features: Features, limit: int) -> list[tuple[Folder, float]]:
         """The address network's own answer, without the ranker."""
         destinations = self._folders.destinations
-        outputs = self._model.now.network_outputs(features, destinations)
+        (outputs,) = self._model.now.network_outputs([features], destinations)
         best = sorted(destinations.folders, key=lambda id_: -outputs[id_])[:limit]
         return [(destinations.folders[id_], float(outputs[id_])) for id_ in best]
 
@@ -100,7 +118,9 @@ class Suggesting:
         model, destinations = self._model.now, self._folders.destinations
         newest = waiting(model.history, model.unfiled, destinations.archives)[-_CLAIMED_AT_ONCE:]
         unclaimed = self._claims.unclaimed(newest.tolist())
-        self.note_claims({key: self.score(its, None, destinations.account_of(its)) for key, its in unclaimed.items()})
+        messages = list(unclaimed.values())
+        scored = self._score(messages, None, list(map(destinations.account_of, messages)), model)
+        self.note_claims(dict(zip(unclaimed, scored, strict=True)))
 
     def note_claims(self, candidates: Mapping[int, Candidates]) -> None:
         """By the number of each message's key."""

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
+from mailmind.assistant import Assistant
 from mailmind.assistant.own_tags import SuggestedTag
 from mailmind.assistant.relationships import Side
 from mailmind.cli.options import AsJson, open_assistant
 from mailmind.cli.output import describe_suggestion, percent, say, say_json, say_suggestions, say_table, warn
 from mailmind.errors import MailMindError
+from mailmind.filing.suggestions import Ranking
 from mailmind.mail.message import Message, parse_message
 from mailmind.sources.mailfile import read_messages
-from mailmind.store.records import features_of
+from mailmind.store.records import features_of_each
 
 _UNTRAINED = "No folder is known yet. Run `mailmind train PATH` first."
 _SHOWN_TEXT = 600
+_READ_AT_ONCE = 100
 _TAGS, _SHOWN_TAG = 10, 0.2
 
 
@@ -34,21 +38,17 @@ def suggest(
     with open_assistant() as assistant:
         if not assistant.folders.suggestible() and not assistant.own_tags.report():
             warn(_UNTRAINED)
-        for file, message in _messages(files):
+        for file, answer in _answers(assistant, files, limit):
             result: dict[str, object] = {"file": str(file), "folders": [], "usually": None, "tags": []}
             result |= {"sender": [], "recipient": []}
-            if isinstance(message, str):
+            if isinstance(answer, str):
                 failed = True
-                warn(message)
-                result["error"] = message
+                warn(answer)
+                result["error"] = answer
             else:
-                features = features_of(message)
-                ranking = assistant.suggesting.score(features).explained(message, limit)
+                message, ranking, tags, sides = answer
                 result["folders"] = [describe_suggestion(suggestion) for suggestion in ranking.suggestions]
-                result["usually"] = ranking.usually
-                tags = assistant.own_tags.suggest(message, features, _TAGS)
-                result["tags"] = tags
-                sides = assistant.people.sides(features, max(limit, 3))
+                result["usually"], result["tags"] = ranking.usually, tags
                 result["sender"], result["recipient"] = map(_describe_side, sides)
                 if not as_json:
                     note = f" (usually {ranking.usually})" if ranking.usually else " (no good guess)" * ranking.unsure
@@ -69,15 +69,12 @@ def explain(
     Example: mailmind explain invoice.eml
     """
     with open_assistant() as assistant:
-        for _, message in _messages([file]):
-            if isinstance(message, str):
-                warn(message)
+        for _, answer in _answers(assistant, [file], 3):
+            if isinstance(answer, str):
+                warn(answer)
                 raise typer.Exit(1)
-            read = _describe_message(message)
-            features = features_of(message)
-            suggestions = assistant.suggesting.score(features).explained(message, 3).suggestions
-            sides = assistant.people.sides(features, 3)
-            tags = assistant.own_tags.suggest(message, features, _TAGS)
+            message, ranking, tags, sides = answer
+            read, suggestions = _describe_message(message), ranking.suggestions
             if as_json:
                 sender, recipient = map(_describe_side, sides)
                 read |= {"sender": sender, "recipient": recipient}
@@ -94,6 +91,27 @@ def explain(
                 say("\nWhat each kind of evidence adds to the score")
                 gains = [(s.folder.path, *(f"{gain:+.1f}" for gain in s.evidence.values())) for s in suggestions]
                 say_table([("", *suggestions[0].evidence), *gains])
+
+
+class _Answer(NamedTuple):
+    message: Message
+    ranking: Ranking
+    tags: list[SuggestedTag]
+    sides: tuple[Side, Side]
+
+
+def _answers(assistant: Assistant, files: list[Path], limit: int) -> Iterator[tuple[Path, _Answer | str]]:
+    """For each message, or in its place what is wrong with it."""
+    found = _messages(files)
+    while some := list(islice(found, _READ_AT_ONCE)):
+        messages = [message for _, message in some if isinstance(message, Message)]
+        features = features_of_each(messages)
+        scored, tags = assistant.suggesting.score(features), assistant.own_tags.suggest(messages, features, _TAGS)
+        answers = (
+            _Answer(message, candidates.explained(message, limit), its_tags, assistant.people.sides(its, max(limit, 3)))
+            for message, its, candidates, its_tags in zip(messages, features, scored, tags, strict=True)
+        )
+        yield from ((file, message if isinstance(message, str) else next(answers)) for file, message in some)
 
 
 def _say_tags(tags: list[SuggestedTag]) -> None:

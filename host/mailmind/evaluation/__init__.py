@@ -92,7 +92,7 @@ class MailMind:
         features = [unpack_record(self._asked[mail].packed) for mail in mails]
         if self._network_alone:
             return [_by_path(self.assistant.suggesting.ask_network(its, 3)) for its in features]
-        scored = [self.assistant.suggesting.score(its) for its in features]
+        scored = list(self.assistant.suggesting.score(features))
         if self._order_only:
             return [[(folder.path, None) for folder in one.order(3)] for one in scored]
         # As if they had waited in the Inbox, so that what becomes of them corrects later probabilities.

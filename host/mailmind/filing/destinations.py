@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from mailmind.arrays import Flags, Floats, Ints
+from mailmind.arrays import Flags, Floats
 from mailmind.filing.folder import Folder
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import Features
@@ -29,6 +29,9 @@ class Destinations(Labels):
         super().__init__({id_: folder.path for id_, folder in folders.items()}, me, archives)
         self.folders, self.own_addresses = folders, own_addresses
         self.ids = {folder.key: id_ for id_, folder in folders.items()}
+        self._ids_by_account: dict[str, list[int]] = {}
+        for id_, folder in folders.items():
+            self._ids_by_account.setdefault(folder.account, []).append(id_)
 
     def other_than(self, keys: Iterable[str | None]) -> Flags:
         """A flag for each folder id."""
@@ -36,21 +39,21 @@ class Destinations(Labels):
         allowed[[self.ids[key] for key in keys if key in self.ids]] = False
         return allowed
 
-    def penalties(self, history: History, candidates: Ints, account: str | None) -> Floats:
+    def penalties(self, history: History, account: str | None) -> Floats:
         addresses = self.own_addresses.get(account or "", ())
-        accounts = [self.folders[id_].account for id_ in candidates.tolist()]
-        if not addresses or len(set(accounts)) < 2:
-            return np.zeros(len(candidates))
+        if not addresses or len(self._ids_by_account) < 2:
+            return super().penalties(history, account)
+        return history.kept(("penalties", account), lambda: self._penalties(history, account or ""), valid_for=self)
+
+    def _penalties(self, history: History, account: str) -> Floats:
         # How much of the mail to this account's addresses has been filed in each account.
-        terms = np.array([term(Kind.PARTICIPANT, address) for address in addresses], np.uint32)
-        filed_in = history.labels[history.index.search(terms, budget=len(terms) * len(history.ids)).rows]
-        by_folder = np.bincount(filed_in[filed_in != FORGOTTEN])
-        by_account = dict.fromkeys(accounts, 0) | {account or "": _FILINGS_THAT_MAKE_A_HABIT}
-        for id_ in np.flatnonzero(by_folder).tolist():
-            if (folder := self.folders.get(id_)) and folder.account in by_account:
-                by_account[folder.account] += int(by_folder[id_])
-        habits = np.array([min(by_account[its] / _FILINGS_THAT_MAKE_A_HABIT, 1) for its in accounts])
-        penalties: Floats = _PENALTY * (habits.max() - habits)
+        terms = np.array([term(Kind.PARTICIPANT, address) for address in self.own_addresses[account]], np.uint32)
+        filed_in = history.labels[history.index.find(terms).rows()]
+        by_folder = np.bincount(filed_in[filed_in != FORGOTTEN], minlength=len(self.exists))
+        penalties = np.zeros(len(self.exists))
+        for other, ids in self._ids_by_account.items():
+            habit = 1 if other == account else min(by_folder[ids].sum() / _FILINGS_THAT_MAKE_A_HABIT, 1)
+            penalties[ids] = _PENALTY * (1 - habit)
         return penalties
 
     def account_of(self, features: Features) -> str | None:

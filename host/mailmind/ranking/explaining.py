@@ -1,5 +1,6 @@
 """Finds why a label was suggested: the theme of evidence whose removal costs its score the most."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,20 +19,26 @@ class Explanation(NamedTuple):
     """What each theme adds to the score."""
 
 
-def explain(grounds: Grounds, row: int, ranker: Ranker) -> Explanation:
+def explain(grounds: Grounds, rows: Sequence[int], ranker: Ranker) -> list[Explanation]:
+    """For the candidates in these rows."""
     table, names = grounds.evidence.inputs
     # The weakest candidate's value stands for "no evidence". Values that all candidates share stay as they are.
-    without_each_theme = np.where(_inputs_by_theme(names), table.min(axis=0), table[row])
-    score, *scores_without = ranker.scores(Inputs(np.vstack([table[row], without_each_theme]), names))
-    gains = {theme: float(score - rest) for theme, rest in zip(Theme, scores_without, strict=True)}
+    without_each_theme = np.where(_inputs_by_theme(names), table.min(axis=0), table[rows, None])
+    gains = ranker.scores(Inputs(table[rows, None], names)) - ranker.scores(Inputs(without_each_theme, names))
+    by_theme = [dict(zip(Theme, its, strict=True)) for its in gains.tolist()]
+    return [
+        Explanation(_reason(grounds, row, its), {str(theme): gain for theme, gain in its.items()})
+        for row, its in zip(rows, by_theme, strict=True)
+    ]
 
+
+def _reason(grounds: Grounds, row: int, gains: dict[Theme, float]) -> Reason:
     weightiest_first = sorted(gains, key=lambda theme: -round(gains[theme], 3))
     kinds = sorted(all_kinds(), key=lambda kind: -kind.precedence)
     reasons = (
         kind.reasons[theme](grounds, row) for theme in weightiest_first for kind in kinds if theme in kind.reasons
     )
-    reason = next(filter(None, reasons), Reason("reasonNothing"))
-    return Explanation(reason, {str(theme): gain for theme, gain in gains.items()})
+    return next(filter(None, reasons), Reason("reasonNothing"))
 
 
 @cache

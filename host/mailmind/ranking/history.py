@@ -1,23 +1,21 @@
 """Every filing the user has made, as columns that a query can read quickly."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from mailmind.arrays import Flags, Ints, count_smaller
 from mailmind.mail.features import Features
-from mailmind.mail.terms import (
-    BAG_KINDS,
-    LOWEST_TERMS,
-    Kind,
-    kinds_of,
-)
+from mailmind.mail.terms import BAG_KINDS
+from mailmind.ranking.batch import Batch
 from mailmind.ranking.index import Index
 
 FORGOTTEN = -1
+
+Kept = TypeVar("Kept")
 
 
 class Filing(NamedTuple):
@@ -63,34 +61,30 @@ class History:
     def learn(self, filings: Sequence[Filing]) -> "History":
         if not filings:
             return self
-        terms = [filing.features.terms for filing in filings]
-        starts = np.array([row.searchsorted(LOWEST_TERMS) for row in terms])
-        sizes = np.diff(starts).T
-
-        def only(kind: Kind) -> Ints:
-            """Each filing's one term of the kind, or 0."""
-            found = zip(terms, starts[:, kind].tolist(), sizes[kind].tolist(), strict=True)
-            return np.array([row[start] if size else 0 for row, start, size in found], np.uint32)
-
+        batch = Batch([filing.features for filing in filings])
         # Mail with no date counts as the oldest.
-        dates = np.append(self.dates, [filing.features.date or 0 for filing in filings])
+        dates = np.append(self.dates, batch.dates)
         rows = np.append(self.by_date, len(self.ids) + np.arange(len(filings)))
         return History(
             ids=np.append(self.ids, [filing.id for filing in filings]),
             labels=np.append(self.labels, [filing.label for filing in filings]),
             dates=dates,
-            bag_sizes=np.hstack([self.bag_sizes, sizes[: len(BAG_KINDS)].astype(np.uint16)]),
-            senders=np.append(self.senders, only(Kind.SENDER)),
-            topics=np.append(self.topics, only(Kind.TOPIC)),
-            references=np.append(self.references, np.array([f.features.reference for f in filings], np.uint32)),
+            bag_sizes=np.hstack([self.bag_sizes, batch.sizes[: len(BAG_KINDS)].astype(np.uint16)]),
+            senders=np.append(self.senders, batch.senders),
+            topics=np.append(self.topics, batch.topics),
+            references=np.append(self.references, batch.references),
             # The old rows are in order already, which makes a stable sort linear.
             by_date=rows[np.argsort(dates[rows], kind="stable")],
-            index=self.index.add(len(self.ids), terms),
+            index=self.index.add(batch.terms, len(self.ids) + batch.owners),
         )
 
     def forget(self, filing_ids: Sequence[int]) -> "History":
         if not filing_ids or not (gone := np.isin(self.ids, filing_ids)).any():
             return self
+        return self.without(gone)
+
+    def without(self, gone: Flags) -> "History":
+        """`gone` has a flag for each row."""
         return replace(self, labels=np.where(gone, FORGOTTEN, self.labels))
 
     @property
@@ -115,18 +109,8 @@ class History:
             index=self.index.renumbered(new_rows),
         )
 
-    def are_copies_of(self, features: Features, rows: Ints) -> Flags:
-        """By date, sender and subject. A stand-in has no subject."""
-        kinds = kinds_of(features.terms)
-        sender, topic = (features.terms[kinds == kind].max(initial=0) for kind in (Kind.SENDER, Kind.TOPIC))
-        same = self.dates[rows] == (features.date or 0)
-        topics = self.topics[rows[same]]
-        same[same] = (self.senders[rows[same]] == sender) & ((topics == topic) | (topics == 0) | (topic == 0))
-        copies: Flags = same
-        return copies
-
     def rows_with(self, term: int) -> Ints:
-        rows = self.index.search(np.array([term], np.uint32), budget=len(self.ids)).rows
+        rows = self.index.find(np.array([term], np.uint32)).rows()
         return rows.compress(self.labels[rows] != FORGOTTEN)
 
     def filing_ids(self) -> Ints:
@@ -137,9 +121,16 @@ class History:
         sizes = self.timeline.label_sizes[:label_count]
         return np.append(sizes, np.zeros(label_count - len(sizes), int))
 
+    def kept(self, name: Hashable, make: Callable[[], Kept], valid_for: object = None) -> Kept:
+        """For what is worked out from this history and needed again. One thing is kept under each name."""
+        known = self._kept.get(name)
+        if not known or known[0] != valid_for:
+            known = self._kept[name] = (valid_for, make())
+        kept: Kept = known[1]
+        return kept
+
     @cached_property
-    def scratch(self) -> dict[str, Any]:
-        """For what evidence works out from this history and would need again."""
+    def _kept(self) -> dict[Hashable, tuple[object, Any]]:
         return {}
 
     @cached_property

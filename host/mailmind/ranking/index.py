@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints, ranges, run_starts
+from mailmind.arrays import Ints, run_starts
 from mailmind.mail.terms import (
     Terms,
 )
@@ -35,30 +35,51 @@ class Segment:
         np.subtract(rows, first, out=offsets, casting="unsafe")
         return cls(terms[starts], np.append(starts, len(terms)).astype(np.uint32), first, offsets)
 
-    def rows(self, at: Ints | None = None) -> Ints:
-        rows: Ints = np.add(self.offsets if at is None else self.offsets.take(at), self.first_row, dtype=int)
+    def rows(self) -> Ints:
+        rows: Ints = np.add(self.offsets, self.first_row, dtype=int)
         return rows
 
     def term_of_each(self) -> Ints:
         return np.repeat(self.terms, np.diff(self.bounds))
 
 
-class Hits(NamedTuple):
-    """Row `rows[i]` holds the query's term number `terms[i]`."""
+class Found(NamedTuple):
+    """Where the index has some terms. Both arrays have a row for each term, and a column for each segment."""
 
-    terms: Ints
-    rows: Ints
+    segments: list[Segment]
+    starts: Ints
+    lengths: Ints
+
+    @property
+    def counts(self) -> Ints:
+        """How many rows hold each term, forgotten ones too."""
+        counts: Ints = self.lengths.sum(axis=1)
+        return counts
+
+    def rows(self, which: Ints | slice = slice(None)) -> Ints:
+        """The rows that hold these of the terms, term after term."""
+        starts, lengths = self.starts[which], self.lengths[which]
+        _, numbers = filled = np.nonzero(lengths)
+        starts, lengths = starts[filled], lengths[filled]
+        offsets = [segment.offsets for segment in self.segments]
+        spans = zip(numbers.tolist(), starts.tolist(), (starts + lengths).tolist(), strict=True)
+        # Copying a slice is several times as quick as gathering its entries.
+        pieces = [offsets[number][start:end] for number, start, end in spans]
+        rows: Ints = np.array([segment.first_row for segment in self.segments], int)[numbers].repeat(lengths)
+        if pieces:
+            rows += np.concatenate(pieces)
+        return rows
 
 
 @dataclass(frozen=True)
 class Index:
     segments: list[Segment] = field(default_factory=list)
 
-    def add(self, first_row: int, terms: Sequence[Terms]) -> "Index":
-        rows = np.repeat(np.arange(first_row, first_row + len(terms), dtype=np.uint32), [len(row) for row in terms])
+    def add(self, terms: Terms, rows: Ints) -> "Index":
+        """Row `rows[i]` holds `terms[i]`."""
         if not len(rows):
             return self
-        parts: list[tuple[Ints, Ints]] = [(np.concatenate(terms), rows)]
+        parts: list[tuple[Ints, Ints]] = [(terms, rows)]
         segments, size = list(self.segments), len(rows)
         # Merging only segments of like size keeps the total work at n log n.
         while segments and len(segments[-1].offsets) < min(2 * size, _FULL_SEGMENT):
@@ -78,34 +99,14 @@ class Index:
                 segments.append(Segment.from_postings(_postings([(segment.term_of_each()[kept], rows[kept])])))
         return Index(segments)
 
-    def search(self, terms: Terms, budget: int) -> Hits:
-        """Hits for as many terms as fit in `budget` postings, rarest first."""
-        starts, lengths = self._locate(terms)
-        totals = lengths.sum(axis=0)
-        rarest_first = np.argsort(totals, kind="stable")
-        lengths[:, rarest_first[np.cumsum(totals[rarest_first]) > budget]] = 0
-        rows = [
-            segment.rows(ranges(start, length))
-            for segment, start, length in zip(self.segments, starts, lengths, strict=True)
-            if length.any()
-        ]
-        numbers = np.repeat(np.tile(np.arange(len(terms)), len(self.segments)), lengths.ravel())
-        return Hits(numbers, np.concatenate([np.zeros(0, int), *rows]))
-
-    def postings(self, terms: Terms) -> Ints:
-        """How many rows hold each term, forgotten ones too."""
-        counts: Ints = self._locate(terms)[1].sum(axis=0)
-        return counts
-
-    def _locate(self, terms: Terms) -> tuple[Ints, Ints]:
-        """Where each term's offsets start, and how many they are. Both have a row for each segment."""
-        starts = np.zeros((len(self.segments), len(terms)), int)
+    def find(self, terms: Terms) -> Found:
+        starts = np.zeros((len(terms), len(self.segments)), int)
         lengths = np.zeros_like(starts)
         for number, segment in enumerate(self.segments):
             at = segment.terms[:-1].searchsorted(terms)
-            starts[number] = segment.bounds.take(at)
-            lengths[number] = (segment.bounds.take(at + 1) - starts[number]) * (segment.terms.take(at) == terms)
-        return starts, lengths
+            starts[:, number] = first = segment.bounds.take(at)
+            lengths[:, number] = (segment.bounds.take(at + 1) - first) * (segment.terms.take(at) == terms)
+        return Found(self.segments, starts, lengths)
 
 
 def _postings(parts: Sequence[tuple[Ints, Ints]]) -> Ints:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from mailmind.arrays import Floats, Ints
+from mailmind.arrays import Floats
 from mailmind.mail.features import Features
 from mailmind.ranking.history import History
 
@@ -31,9 +31,9 @@ class Labels:
         prepared: Prepared = self._prepared[prepare]
         return prepared
 
-    def penalties(self, history: History, candidates: Ints, account: str | None) -> Floats:
-        """What to take off each candidate's score, for a message that is now in `account`."""
-        return np.zeros(len(candidates))
+    def penalties(self, history: History, account: str | None) -> Floats:
+        """What to take off the score of each label id, for a message that is now in `account`."""
+        return np.zeros(len(self.exists))
 
     def account_of(self, features: Features) -> str | None:
         """Where a message that is replayed first arrived, if that bears on the penalties."""

@@ -97,12 +97,13 @@ class LinearModel:
         fitted, fresh = (voters.only(~np.isin(voters.ids, filing_ids)) for voters in (self.fitted, self.fresh))
         return replace(self, fitted=fitted, fresh=fresh)
 
-    def predict(self, features: Features, in_use: Flags) -> Floats:
-        """Two rows, with a score and a probability for each label id. Only labels that are `in_use` have any."""
-        by_label = np.zeros((2, len(in_use)))
-        if known := [number for number, id_ in enumerate(self.labels) if id_ < len(in_use) and in_use[id_]]:
-            (scores,) = self._scores(Texts.of([features], self.rarity, _SHARES), len(self.labels))
-            by_label[:, np.take(self.labels, known)] = scores[known], _softmax(scores[known])
+    def predict(self, messages: Sequence[Features], in_use: Flags) -> Floats:
+        """Scores and probabilities, each with a row for each message. Only label ids that are `in_use` have any."""
+        by_label = np.zeros((2, len(messages), len(in_use)), np.float32)
+        labels = np.array(self.labels, int)
+        if (is_known := np.append(in_use, False).take(labels, mode="clip")).any():
+            scores = self._scores(Texts.of(messages, self.rarity, _SHARES), len(labels))[:, is_known]
+            by_label[..., labels[is_known]] = scores, _softmax(scores)
         return by_label
 
     def _scores(self, asked: Texts, label_count: int) -> Floats:

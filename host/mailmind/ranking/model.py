@@ -12,11 +12,11 @@ import numpy as np
 
 from mailmind.arrays import Flags, Floats, Ints
 from mailmind.mail.features import Features
+from mailmind.ranking.batch import Batch
 from mailmind.ranking.evidence.gather import gather_evidence
-from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.matching import correspondent
 from mailmind.ranking.evidence.query import Query
-from mailmind.ranking.evidence.table import Evidence
+from mailmind.ranking.evidence.table import BatchEvidence
 from mailmind.ranking.history import Filing, History
 from mailmind.ranking.index import Index, Segment
 from mailmind.ranking.labels import Labels
@@ -98,13 +98,14 @@ class RankingModel:
         """Of all that it has learned, filed or not."""
         return np.append(self.history.filing_ids(), self.unfiled.filing_ids())
 
-    def network_outputs(self, features: Features, labels: Labels) -> Floats:
-        return self.network.predict(correspondent(features, labels.me), len(labels.exists))
+    def network_outputs(self, messages: Sequence[Features], labels: Labels) -> Floats:
+        """A row for each message, with an entry for each label id."""
+        return self.network.predict([correspondent(one, labels.me) for one in messages], len(labels.exists))
 
-    def evidence(self, features: Features, labels: Labels, allowed: Flags) -> Evidence:
-        network = self.network_outputs(features, labels)
-        linear = self.linear.predict(features, allowed & (self.history.label_sizes(len(allowed)) > 0))
-        return gather_evidence(Inquiry(Query(self.history, features, allowed), labels, network, linear))
+    def evidence(self, batch: Batch, labels: Labels, allowed: Flags) -> BatchEvidence:
+        query = Query(self.history, batch, allowed)
+        linear = self.linear.predict(batch.messages, query.sizes > 0)
+        return gather_evidence(query, labels, self.network_outputs(batch.messages, labels), linear)
 
     def fitted(self, filings: Sequence[Filing], me: frozenset[str], design: Design) -> "RankingModel":
         """With the address network and the linear model fitted afresh. `filings` come oldest first."""

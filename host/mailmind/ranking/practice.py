@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from mailmind.ranking.model import RankingModel
 from mailmind.ranking.network.design import Design
 from mailmind.ranking.ranker import Lesson, Networks, Ranker
 from mailmind.ranking.replay import replay
-from mailmind.ranking.scoring import Scored
+from mailmind.ranking.scoring import Scored, score
 
 LARGE = 4000
 """From this many filings, refits are rarer and shorter."""
@@ -30,6 +29,7 @@ _PRACTICE_FILINGS = 500
 _PRACTICE_FILINGS_WHEN_LARGE = 300
 PRACTICE_STEP = 20
 _WARM_UP = 20
+_CANDIDATES_IN_A_LESSON = 12
 _LONGEST_WAIT, _FEWEST_UNFILED = 2500, 30
 # So much of what the ranker learned from mail that is now too old to be replayed is kept. It is worth half a point.
 _RANKER_MEMORY = 0.7
@@ -50,6 +50,7 @@ class _Course(NamedTuple):
     def adapted(self, network: Ranker, lessons: Sequence[Lesson]) -> Ranker:
         if not lessons:
             return network
+        lessons = [network.hardest(lesson, _CANDIDATES_IN_A_LESSON) for lesson in lessons]
         return network.trained(lessons, self.steps, self.rate, self.pull / len(lessons), network, self.half_life)
 
 
@@ -129,14 +130,15 @@ def replay_newest(
     # The adapted networks have seen the answers.
     past = replace(model, adapted=model.shipped).forget([filing.id for filing in asked])
     past, known = past.fitted(filed[:first], labels.me, design), list(filed[:first])
-    until = cache(partial(dealt_with_until, model.history))
 
     def ask(arriving: list[Filing]) -> Iterator[tuple[Filing, Scored]]:
-        allowed = labels_in_use(past, labels)
-        for filing in arriving if allowed.any() else ():
-            scored = Scored(past, labels, filing.features, allowed, labels.account_of(filing.features))
-            is_decided = filing.is_filed or filing.label in labels.archives
-            if is_decided or (filing.features.date or 0) < until(scored.first_label):
+        if not (allowed := labels_in_use(past, labels)).any():
+            return
+        messages = [filing.features for filing in arriving]
+        each = list(score(past, labels, messages, allowed, list(map(labels.account_of, messages))))
+        untils = dealt_with_until(model.history, np.array([scored.first_label for scored in each]))
+        for filing, scored, until in zip(arriving, each, untils.tolist(), strict=True):
+            if filing.is_filed or filing.label in labels.archives or (filing.features.date or 0) < until:
                 yield filing, scored
 
     def learn(arriving: list[Filing]) -> None:

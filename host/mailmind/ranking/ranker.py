@@ -76,16 +76,33 @@ class Ranker:
         return self._arrangements[names]
 
     def scores(self, inputs: Inputs) -> Floats:
-        ranker = self.for_inputs(inputs.names)
-        return ranker._forward((inputs.table - ranker.center) / ranker.spread)[1]
+        """One for each row. The table may have further dimensions in front."""
+        ranker, table = self.for_inputs(inputs.names), inputs.table
+        scaled = table.reshape(-1, len(inputs.names)) - ranker.center
+        scaled /= ranker.spread
+        return ranker._forward(scaled)[1].reshape(table.shape[:-1])
 
     def probabilities(self, scores: Floats) -> Floats:
-        """They sum to less than 1: the rest is the chance that the message belongs somewhere new."""
-        return self._softmax(scores.astype(float), np.array([len(scores)]))[0]
+        """Each row sums to less than 1: the rest is the chance that the message belongs somewhere new."""
+        if not scores.size:
+            return scores
+        sizes = np.full(scores.size // scores.shape[-1], scores.shape[-1])
+        return self._softmax(scores.astype(float).ravel(), sizes)[0].reshape(scores.shape)
 
-    def log_odds(self, inputs: Inputs) -> float:
-        """That the one candidate is right."""
-        return float(self.scores(inputs)[0] - self.weights[-1][0])
+    def log_odds(self, inputs: Inputs) -> Floats:
+        """That each row is right, if it is the only candidate."""
+        log_odds: Floats = (self.scores(inputs) - self.weights[-1][0]).astype(float)
+        return log_odds
+
+    def hardest(self, lesson: Lesson, count: int) -> Lesson:
+        """With only the answer and the candidates that score highest. The others would teach next to nothing."""
+        if len(lesson.inputs.table) <= count:
+            return lesson
+        scores = self.scores(lesson.inputs)
+        if lesson.answer is not None:
+            scores[lesson.answer] = np.inf
+        table = lesson.inputs.table[np.argsort(-scores, kind="stable")[:count]]
+        return Lesson(lesson.inputs._replace(table=table), None if lesson.answer is None else 0)
 
     def favouring(self, name: str, amount: float) -> "Ranker":
         """Its score is higher by `amount` times that input."""
@@ -155,7 +172,9 @@ class Ranker:
 
     def _forward(self, inputs: Floats) -> tuple[Floats, Floats]:
         to_hidden, hidden_bias, to_score, direct, _ = self.weights
-        hidden = np.maximum(inputs @ to_hidden + hidden_bias, 0)
+        hidden = inputs @ to_hidden
+        hidden += hidden_bias
+        np.maximum(hidden, 0, out=hidden)
         return hidden, hidden @ to_score + inputs @ direct
 
     def _softmax(self, scores: Floats, sizes: Ints) -> tuple[Floats, Floats]:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Floats, Ints
+from mailmind.arrays import Floats, Ints, sparse_rows
 from mailmind.mail.features import Features
-from mailmind.mail.terms import LOWEST_TERMS, Kind, as_terms, kinds_of
+from mailmind.mail.terms import LOWEST_TERMS, Kind, Terms, as_terms, kinds_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -47,7 +47,7 @@ class Texts:
         """`rarity` has a weight for each column."""
         each_terms, each_counts = zip(*map(_words_of, messages), strict=True)
         lengths, terms = np.array(list(map(len, each_terms))), np.concatenate(each_terms)
-        kinds, columns = kinds_of(terms).astype(int), (terms % _COLUMNS).astype(np.int32)
+        kinds, columns = kinds_of(terms).astype(int), columns_of(terms).astype(np.int32)
         weights = rarity[columns] * (1 + np.log(np.concatenate(each_counts), dtype=np.float32))
         # A bag is one message's words of one kind.
         bags = np.arange(len(messages)).repeat(lengths) * len(shares) + kinds
@@ -56,22 +56,19 @@ class Texts:
 
     @cached_property
     def matrix(self) -> "csr_array":
-        # Imported here, because it takes a tenth of a second and most commands never need it.
-        from scipy.sparse import csr_array
-
-        bounds = np.append(0, self.lengths.cumsum()).astype(np.int32)
-        return csr_array((self.weights.astype(np.float32), self.columns, bounds), shape=(len(self.lengths), _COLUMNS))
+        return sparse_rows(self.lengths, self.columns, self.weights.astype(np.float32), _COLUMNS)
 
     def similarities(self, others: "Texts") -> Floats:
         """A row for each of `others`, and a column for each of these."""
-        starts = others.lengths.cumsum()[:-1]
-        similarities = []
-        # A sparse matrix times a dense row is several times as quick as times a sparse one.
-        for columns, weights in zip(np.split(others.columns, starts), np.split(others.weights, starts), strict=True):
-            row = np.zeros(_COLUMNS, np.float32)
-            np.add.at(row, columns, weights.astype(np.float32))
-            similarities.append(self.matrix @ row)
-        return np.array(similarities)
+        # Only the words that they have are gone through, and a dense matrix is several times as quick as a sparse one.
+        columns, places = np.unique(others.columns, return_inverse=True)
+        theirs = sparse_rows(others.lengths, places, others.weights.astype(np.float32), len(columns)).T.toarray("C")
+        similarities: Floats = (self._by_column[:, columns] @ theirs).T
+        return similarities
+
+    @cached_property
+    def _by_column(self) -> "csr_array":
+        return self.matrix.tocsc()
 
     def similarities_among_themselves(self) -> Floats:
         frequencies = np.bincount(self.columns)
@@ -82,10 +79,18 @@ class Texts:
         return similarities
 
 
+def columns_of(terms: Ints) -> Ints:
+    return terms % _COLUMNS
+
+
+def as_own_words(terms: Terms) -> Terms:
+    return as_terms(_OWN_WORD, terms)
+
+
 def column_frequencies(messages: Sequence[Features]) -> Ints:
     """How many of the messages have each column's word."""
     terms = np.concatenate([_words_of(features)[0] for features in messages])
-    frequencies: Ints = np.bincount(terms % _COLUMNS, minlength=_COLUMNS).clip(max=len(messages))
+    frequencies: Ints = np.bincount(columns_of(terms), minlength=_COLUMNS).clip(max=len(messages))
     return frequencies
 
 
@@ -93,4 +98,4 @@ def _words_of(features: Features) -> tuple[Ints, Ints]:
     """The terms of the kinds in Shares, and how often each counts."""
     once = features.terms[: features.terms.searchsorted(LOWEST_TERMS[_OWN_WORD])]
     own, counts = features.own_words()
-    return np.append(once, as_terms(_OWN_WORD, own)), np.append(np.ones(len(once), np.uint8), counts)
+    return np.append(once, as_own_words(own)), np.append(np.ones(len(once), np.uint8), counts)

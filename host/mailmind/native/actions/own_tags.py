@@ -54,7 +54,7 @@ class SuggestTags(Action):
     def perform(self, assistant: Assistant) -> SuggestedTags:
         mail = self.message.as_mail()
         features = assistant.suggesting.features(mail)
-        return SuggestedTags(assistant.own_tags.suggest(parse_message(mail.raw), features, self.limit))
+        return SuggestedTags(*assistant.own_tags.suggest([parse_message(mail.raw)], [features], self.limit))
 
 
 @dataclass(frozen=True)

@@ -91,8 +91,8 @@ class Rank(_Asking):
 
     def perform(self, assistant: Assistant) -> Rankings:
         suggesting, result = assistant.suggesting, Rankings([], [])
-        for message in self.messages:
-            candidates = suggesting.score(suggesting.features(message.as_mail()), self.folder, self.account)
+        messages = [suggesting.features(message.as_mail()) for message in self.messages]
+        for candidates in suggesting.score(messages, self.folder, self.account):
             result.rankings.append(
                 [
                     RankedFolder(

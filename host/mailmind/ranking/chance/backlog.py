@@ -14,18 +14,29 @@ _PACE_FILINGS = 1000
 _SOME_FILING, _FULL_FILING = 0.2, 0.8
 
 
-def dealt_with_until(history: History, label: int) -> int:
-    """Inbox mail from before this date was kept out of the label on purpose."""
-    timeline = history.timeline
-    rows, dates = timeline.rows[-_PACE_FILINGS:], timeline.dates[-_PACE_FILINGS:]
-    latest_here = int(dates[history.labels[rows] == label].max(initial=0))
-    return max(_kept_up_until(dates, _FULL_FILING), min(latest_here, _kept_up_until(dates, _SOME_FILING)))
+def dealt_with_until(history: History, labels: Ints) -> Ints:
+    """For each label: Inbox mail from before this date was kept out of it on purpose."""
+
+    def latest_by_label() -> Ints:
+        rows = history.timeline.rows[-_PACE_FILINGS:]
+        # The last entry serves labels with no mail.
+        latest = np.zeros(len(history.timeline.label_sizes) + 1, int)
+        np.maximum.at(latest, history.labels[rows], history.dates[rows])
+        return latest
+
+    latest_here = history.kept("latest by label", latest_by_label).take(labels, mode="clip")
+    until: Ints = np.maximum(_kept_up(history, _FULL_FILING), np.minimum(latest_here, _kept_up(history, _SOME_FILING)))
+    return until
 
 
-def passed_over(history: History, unfiled: History, archives: Ints) -> Ints:
-    """The ids of the unfiled mail that may have been kept out of some label on purpose, oldest first."""
-    rows, until = unfiled.timeline.rows, _kept_up_until(history.timeline.dates[-_PACE_FILINGS:], _SOME_FILING)
-    return unfiled.ids[rows[(unfiled.dates[rows] < until) | np.isin(unfiled.labels[rows], archives)]]
+def passed_over(history: History, unfiled: History, archives: Ints) -> History:
+    """Of the unfiled mail, only what may have been kept out of some label on purpose."""
+    until = _kept_up(history, _SOME_FILING)
+
+    def without_waiting() -> History:
+        return unfiled.without((unfiled.dates >= until) & ~np.isin(unfiled.labels, archives))
+
+    return unfiled.kept("passed over", without_waiting, valid_for=(until, archives.tobytes()))
 
 
 def waiting(history: History, unfiled: History, archives: Ints) -> Ints:
@@ -33,6 +44,10 @@ def waiting(history: History, unfiled: History, archives: Ints) -> Ints:
     timeline = unfiled.timeline
     rows = timeline.rows[timeline.dates.searchsorted(history.timeline.dates[-1:].max(initial=0), "right") :]
     return unfiled.ids[rows[~np.isin(unfiled.labels[rows], archives)]]
+
+
+def _kept_up(history: History, share: float) -> int:
+    return history.kept(("kept up", share), lambda: _kept_up_until(history.timeline.dates[-_PACE_FILINGS:], share))
 
 
 def _kept_up_until(dates: Ints, share: float) -> int:

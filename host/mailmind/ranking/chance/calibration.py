@@ -45,8 +45,8 @@ class Calibration:
     @classmethod
     def fit(cls, outcomes: Sequence[Outcome], history: History) -> "Calibration":
         """`outcomes` come oldest first."""
-        until = {id_: dealt_with_until(history, id_) for id_ in {o.claim.label for o in outcomes if o.fate == "inbox"}}
-        decided = [o for o in outcomes if o.fate != "inbox" or o.date < until[o.claim.label]]
+        untils = dealt_with_until(history, np.array([outcome.claim.label for outcome in outcomes], int)).tolist()
+        decided = [one for one, until in zip(outcomes, untils, strict=True) if one.fate != "inbox" or one.date < until]
         if not decided:
             return cls()
         claimed, cautious, adjustment, _ = map(np.array, zip(*(outcome.claim for outcome in decided), strict=True))
@@ -70,12 +70,13 @@ class Calibration:
             shared += np.linalg.solve(curvature, inputs.T @ errors - _SHARED_PULL * shared).clip(-0.5, 0.5)
         return cls(shared, dict(zip(labels.tolist(), offsets.tolist(), strict=True)))
 
-    def probability(self, claim: Claim) -> float:
-        (shared,) = _shared_inputs(claim.cautious, claim.adjustment) @ self.shared
-        return float(logistic(claim.cautious + claim.adjustment + shared + self.by_label.get(claim.label, 0)))
+    def probabilities(self, labels: Ints, cautious: Floats, adjustment: Floats) -> Floats:
+        """Each argument has that field of each claim."""
+        offsets = [self.by_label.get(label, 0) for label in labels.tolist()]
+        return logistic(cautious + adjustment + _shared_inputs(cautious, adjustment) @ self.shared + offsets)
 
 
-def _shared_inputs(cautious: Floats | float, adjustment: Floats | float) -> Floats:
+def _shared_inputs(cautious: Floats, adjustment: Floats) -> Floats:
     """A row for each claim."""
     sureness = (cautious - 1) / 2
     return np.column_stack([np.ones_like(sureness), adjustment, sureness])

@@ -1,28 +1,19 @@
-"""Gathers all kinds of evidence, and keeps it for the most promising labels."""
+"""Gathers all kinds of evidence into the inputs of the ranker."""
 
 import pkgutil
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints
+from mailmind.arrays import Floats, Ints
 from mailmind.ranking.evidence import kinds
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind
-from mailmind.ranking.evidence.table import Evidence
+from mailmind.ranking.evidence.query import Query
+from mailmind.ranking.evidence.table import BatchEvidence
+from mailmind.ranking.labels import Labels
 from mailmind.ranking.ranker import Inputs
-
-MAX_CANDIDATES = 40
-
-
-class _Layout(NamedTuple):
-    names: tuple[str, ...]
-    """Sorted, so that no result depends on the order in which a kind gives its columns."""
-    rows: Ints
-    """For each name, its row among all kinds' columns as they were given."""
-    promising_rows: Ints
 
 
 @cache
@@ -31,31 +22,28 @@ def all_kinds() -> tuple[EvidenceKind, ...]:
     return tuple(import_module(module.name).KIND for module in modules)
 
 
-def gather_evidence(inquiry: Inquiry) -> Evidence:
-    query, by_kind = inquiry.query, [inquiry.columns_of(kind.columns) for kind in all_kinds()]
-    layout = _layout(tuple(map(tuple, by_kind)))
-    # A row for each input, and a column for each label id.
-    table = np.concatenate([values for columns in by_kind for values in columns.values()])
-
-    promise = table[layout.promising_rows].sum(axis=0)
-    allowed = query.allowed[: query.label_count]
-    # A label with no mail, which is often only a parent, has nothing to go by but its name.
-    in_play = allowed & ((query.sizes > 0) | (promise > 0))
-    candidates = np.flatnonzero(in_play if in_play.any() else allowed)
-    candidates = candidates[np.argsort(-promise[candidates], kind="stable")[:MAX_CANDIDATES]]
-
-    by_candidate = table.take(candidates, axis=1).take(layout.rows, axis=0).T.astype(np.float32, order="C")
-    return Evidence(inquiry, candidates, Inputs(by_candidate, layout.names))
+def gather_evidence(query: Query, labels: Labels, network_outputs: Floats, linear_outputs: Floats) -> BatchEvidence:
+    promises = [kind.promise for kind in all_kinds() if kind.promise]
+    inquiry = Inquiry(query, labels, network_outputs, linear_outputs, promises)
+    by_kind = [kind.columns(inquiry) for kind in all_kinds()]
+    names, places = _layout(tuple(map(tuple, by_kind)))
+    by_input = np.empty((len(names), *inquiry.candidates.labels.shape), np.float32)
+    for at, values in zip(places, (values for columns in by_kind for values in columns.values()), strict=True):
+        by_input[at] = values
+    # The last entry is no candidate.
+    return BatchEvidence(inquiry, Inputs(np.ascontiguousarray(by_input.transpose(1, 2, 0)[:, :-1]), names))
 
 
 @cache
-def _layout(column_names: tuple[tuple[str, ...], ...]) -> _Layout:
-    """`column_names` has those of each kind."""
+def _layout(column_names: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], list[Ints]]:
+    """The inputs' names, and for each column of each kind the places of its sources among them.
+
+    The names are sorted, so that no result depends on the order in which a kind gives its columns.
+    """
     given = [
-        f"{source} {column}"
+        [f"{source} {column}" for source in kind.sources]
         for kind, columns in zip(all_kinds(), column_names, strict=True)
         for column in columns
-        for source in kind.sources
     ]
-    names, promising = sorted(given), [name for kind in all_kinds() for name in kind.promising]
-    return _Layout(tuple(names), np.array(list(map(given.index, names))), np.array(list(map(given.index, promising))))
+    names = sorted(name for of_column in given for name in of_column)
+    return tuple(names), [np.array(list(map(names.index, of_column))) for of_column in given]

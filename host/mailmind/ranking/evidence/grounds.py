@@ -1,11 +1,12 @@
 """What a reason is made from, and what it is before it is put into words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from mailmind.arrays import Ints
 from mailmind.languages import listed
 from mailmind.mail.features import spell_terms
 from mailmind.mail.message import Message
@@ -37,6 +38,12 @@ class Grounds:
     """The earlier messages in a group, also those that were passed over."""
 
     @cached_property
+    def group_sizes(self) -> dict[Group, Ints]:
+        """How many of each group's messages have each label id."""
+        inquiry, number = self.evidence.inquiry, self.evidence.number
+        return {group: inquiry.groups.sizes_by_label(number, group) for group in Group}
+
+    @cached_property
     def spellings(self) -> dict[int, str]:
         """The message's words and numbers, by their terms."""
         return spell_terms(self.message)
@@ -45,6 +52,24 @@ class Grounds:
     def numbers(self) -> list[str]:
         """The message's case, ticket and order numbers, case-folded."""
         return [fold(spelled) for one, spelled in self.spellings.items() if kind_of(one) == Kind.NUMBER]
+
+    def most_telling(self, support: Mapping[int, float]) -> list[str]:
+        """The message's own words for the terms with the most support, where they would convince a reader."""
+        by_word = {self.spellings[one]: its for one, its in support.items()}
+        persuasive = (word for word in sorted(by_word, key=lambda word: -by_word[word]) if self._persuades(word))
+        words = list(islice(persuasive, 2 * QUOTED_WORDS))
+        # "345/26" says all that "345" does, and a part of another reference says nothing.
+        wholes = words + self.numbers
+        return [word for word in words if not any(word != whole and word in whole for whole in wholes)]
+
+    def _persuades(self, word: str) -> bool:
+        """In a small mailbox "can" may point as clearly as "skylight" or "VAT", but it convinces nobody."""
+        if word in everyday_words():
+            return False
+        # Two Chinese characters take six bytes, and say as much as a long word.
+        if len(word) > 3 or len(word.encode()) > 5:
+            return True
+        return len(word) == 3 and word.upper() in self.message.subject + self.message.text
 
     def path(self, row: int) -> str:
         return self.evidence.inquiry.labels.paths[int(self.evidence.labels[row])]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from mailmind.arrays import Floats
+from mailmind.ranking.evidence.cells import Columns
 from mailmind.ranking.evidence.grounds import Grounds, Reason
 from mailmind.ranking.evidence.inquiry import Inquiry
-from mailmind.ranking.evidence.query import Columns
 
 
 class Theme(StrEnum):
@@ -24,9 +25,9 @@ class EvidenceKind:
     sources: Mapping[str, Theme]
     """Most kinds have one. Its name and a column's make the name of an input to the ranker: "sender latest"."""
     columns: Callable[[Inquiry], Columns]
-    """Each has a row for each source, in their order, and an entry in that for each label id."""
-    promising: tuple[str, ...] = ()
-    """Inputs between 0 and about 1. A plain sum of all kinds' picks the candidates."""
+    """Where all candidates have the same value, one entry will do."""
+    promise: Callable[[Inquiry], Floats] | None = None
+    """From 0 to about 1, for each message and label id. A plain sum of all kinds' picks the candidates."""
     reasons: Mapping[Theme, Callable[[Grounds, int], Reason | None]] = field(default_factory=dict)
     """For the candidate in that row of the evidence, if this kind has something to say of it."""
     precedence: int = 0

@@ -1,17 +1,26 @@
 """Finds the earlier mail that shares something whole with a message, such as its sender."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints
+from mailmind.arrays import Ints, run_starts
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import Features
-from mailmind.mail.terms import BAG_KINDS, Kind, kinds_of, term
+from mailmind.mail.terms import LOWEST_TERMS, Kind, term
 from mailmind.ranking.evidence.query import Query
+from mailmind.ranking.history import FORGOTTEN
 
-MAX_GROUP = 2000
-"""Of a larger group, only this many nearest in time are looked at. Older ones would only slow the answer."""
+_NEAREST = 1000
+"""Of a group, only this many on each side of a message's date are looked at. Others would only slow the answer."""
+
+# Putting more rows than this in order takes long enough to keep the result.
+_LARGE = 4000
+# A row's place stands above its own bits, so that sorting puts rows in order of time.
+_ROW_BITS = 32
 
 
 class Group(StrEnum):
@@ -29,33 +38,85 @@ def correspondent(features: Features, me: frozenset[str]) -> str:
     return next((address for address in addresses if address not in me), without_tag(features.sender))
 
 
-def find_groups(query: Query, me: frozenset[str]) -> dict[Group, Ints]:
-    """The rows of each group in the history."""
-    features, other = query.features, correspondent(query.features, me)
-    # Of the participants, only the other party is looked up.
-    whole = features.terms[(query.kinds >= len(BAG_KINDS)) & (query.kinds != Kind.PARTICIPANT)]
-    terms = np.append(whole, np.uint32(term(Kind.PARTICIPANT, other)))
-    hits = query.search(terms, budget=len(Kind) * len(query.history.ids))
-    kind_of_each_hit = kinds_of(terms)[hits.terms]
+def terms_of_groups(features: Features, me: frozenset[str]) -> dict[Group, tuple[int, ...]]:
+    """A message is in the group if it has any of them."""
+    starts = features.terms.searchsorted(LOWEST_TERMS).tolist()
 
-    def sharing(kind: Kind) -> Ints:
-        return hits.rows.compress(kind_of_each_hit == kind)
+    def of_kind(kind: Kind) -> tuple[int, ...]:
+        return tuple(features.terms[starts[kind] : starts[kind + 1]].tolist())
 
-    with_other = sharing(Kind.PARTICIPANT)
+    other = correspondent(features, me)
+    with_other = (term(Kind.PARTICIPANT, other),)
     # The user's own address and firm say nothing about where their mail goes.
     is_own = other != without_tag(features.sender)
     return {
-        Group.CONVERSATION: np.unique(sharing(Kind.THREAD)),
-        Group.TOPIC: sharing(Kind.TOPIC),
-        Group.SENDER: with_other if is_own else sharing(Kind.SENDER),
-        Group.AUDIENCE: sharing(Kind.AUDIENCE),
+        Group.CONVERSATION: of_kind(Kind.THREAD),
+        Group.TOPIC: of_kind(Kind.TOPIC),
+        Group.SENDER: with_other if is_own else of_kind(Kind.SENDER),
+        Group.AUDIENCE: of_kind(Kind.AUDIENCE),
         Group.CORRESPONDENT: with_other,
-        Group.ORGANIZATION: with_other if is_own else sharing(Kind.ORGANIZATION),
+        Group.ORGANIZATION: with_other if is_own else of_kind(Kind.ORGANIZATION),
     }
 
 
-def nearest_in_time(query: Query, rows: Ints) -> Ints:
-    """The nearest first."""
-    if len(rows) > MAX_GROUP:
-        rows = rows.take(query.ages(rows).argpartition(MAX_GROUP)[:MAX_GROUP])
-    return rows.take(query.ages(rows).argsort(kind="stable"))
+class Members(NamedTuple):
+    """Earlier messages, each with the message and the number of the group that it is a member for."""
+
+    owners: Ints
+    groups: Ints
+    rows: Ints
+
+
+class Groups:
+    def __init__(self, query: Query, terms: Sequence[dict[Group, tuple[int, ...]]]) -> None:
+        """`terms` has what `terms_of_groups` gives for each message."""
+        self._query, self.terms = query, terms
+        distinct = dict.fromkeys(its for of_message in terms for its in of_message.values())
+        self._found = query.history.index.find(np.array([one for its in distinct for one in its], np.uint32))
+        counts, start = self._found.counts.tolist(), 0
+        self._in_order: dict[tuple[int, ...], Ints] = {}
+        for its in distinct:
+            span = slice(start, start := start + len(its))
+            put_in_order, size = partial(self._put_in_order, span), sum(counts[span])
+            if size > _LARGE:
+                self._in_order[its] = query.history.kept(("group", its), put_in_order)
+            else:
+                self._in_order[its] = put_in_order() if size else np.zeros(0, int)
+
+    def rows(self, number: int, group: Group) -> Ints:
+        """All of one message's group."""
+        rows = _rows_of(self._in_order[self.terms[number][group]])
+        return rows[self._query.usable(rows)]
+
+    def sizes_by_label(self, number: int, group: Group) -> Ints:
+        query, terms = self._query, self.terms[number][group]
+
+        def count() -> Ints:
+            return np.bincount(query.history.labels.take(self.rows(number, group)), minlength=query.label_count)
+
+        is_large = len(self._in_order[terms]) > _LARGE
+        return query.history.kept(("sizes", terms), count, query.allowed.tobytes()) if is_large else count()
+
+    def nearest(self, groups: Sequence[Group]) -> Members:
+        """By message, then by group, and then oldest first."""
+        windows = []
+        for terms, place in zip(self.terms, self._query.places.tolist(), strict=True):
+            for in_order in (self._in_order[terms[group]] for group in groups):
+                at = int(in_order.searchsorted(place << _ROW_BITS)) if len(in_order) > _NEAREST else 0
+                windows.append(in_order[max(at - _NEAREST, 0) : at + _NEAREST])
+        lengths, rows = np.array(list(map(len, windows))), _rows_of(np.concatenate(windows))
+        owners, numbers = (part.repeat(lengths) for part in np.divmod(np.arange(len(windows)), len(groups)))
+        is_usable = self._query.usable(rows)
+        members = Members(owners, numbers, rows)
+        return members if is_usable.all() else Members(*(array[is_usable] for array in members))
+
+    def _put_in_order(self, terms: slice) -> Ints:
+        history, rows = self._query.history, self._found.rows(terms)
+        rows = rows[history.labels.take(rows) != FORGOTTEN]
+        placed = np.sort(history.timeline.places.take(rows) << _ROW_BITS | rows)
+        # A message may have several of a conversation's ids.
+        return placed if terms.stop - terms.start == 1 else placed[run_starts(placed)]
+
+
+def _rows_of(placed: Ints) -> Ints:
+    return placed & ((1 << _ROW_BITS) - 1)

@@ -1,83 +1,71 @@
-"""One message held against the history: what all kinds of evidence start from."""
-
-from typing import NamedTuple
+"""Some messages held against the history: what all kinds of evidence start from."""
 
 import numpy as np
 
-from mailmind.arrays import Flags, Floats, Ints
-from mailmind.mail.features import Features
-from mailmind.mail.terms import (
-    Terms,
-    kinds_of,
-)
+from mailmind.arrays import Flags, Floats, Ints, owners_by_lengths, ranges
+from mailmind.ranking.batch import Batch
+from mailmind.ranking.evidence.cells import Cells
 from mailmind.ranking.history import History
-from mailmind.ranking.index import Hits
-
-Columns = dict[str, Floats]
-"""Named values, each with an entry for every label id. Where sources of one kind go together, each has a row."""
 
 MINUTES_A_DAY = 1440
-_DAY = 86_400
-
-
-class Cells(NamedTuple):
-    """Where each of some values falls in a column. Most of numpy's cost is per call, so like sources share one."""
-
-    at: Ints
-    shape: tuple[int, int]
-
-    def total(self, values: Floats | Flags | None = None) -> Floats:
-        return np.bincount(self.at, values, self.shape[0] * self.shape[1]).astype(float, copy=False).reshape(self.shape)
-
-    def best(self, values: Floats) -> Floats:
-        best = np.zeros(self.shape)
-        np.maximum.at(best.ravel(), self.at, values)
-        return best
+DAY = 86_400
 
 
 class Query:
-    def __init__(self, history: History, features: Features, allowed: Flags) -> None:
+    """Its methods take pairs of a message and an earlier one: `owners` has numbers in the batch, and `rows` rows."""
+
+    def __init__(self, history: History, batch: Batch, allowed: Flags | None = None) -> None:
         """`allowed` marks the label ids that may be suggested. Mail in other labels is left out."""
-        self.history, self.features = history, features
-        self.timeline = history.timeline
-        self.label_count = len(allowed)
-        self.sizes = history.label_sizes(len(allowed)) * allowed
-        self.kinds = kinds_of(features.terms)
-        dates = self.timeline.dates
-        self.date = features.date or (int(dates[-1]) if len(dates) else 0)
-        self.place = int(np.searchsorted(dates, self.date, "right"))
-        # The extra entry serves FORGOTTEN, and labels newer than `allowed`.
-        self.allowed: Flags = np.append(allowed, False)
+        self.history, self.batch, self.timeline = history, batch, history.timeline
+        self.allowed: Flags = np.ones(len(self.timeline.label_sizes), bool) if allowed is None else allowed
+        self.label_count = len(self.allowed)
+        self.sizes = history.label_sizes(self.label_count) * self.allowed
+        self.dates = np.where(batch.dates, batch.dates, self.timeline.dates[-1:].max(initial=0))
+        """A message with none counts as the newest."""
+        self.places = self.timeline.dates.searchsorted(self.dates, "right")
+        # The last entry serves FORGOTTEN, and those before it labels that are newer than `allowed`.
+        newer_labels = max(len(self.timeline.label_sizes) - self.label_count, 0)
+        self._is_usable = np.append(self.allowed, np.zeros(newer_labels + 1, bool))
 
     def usable(self, rows: Ints) -> Flags:
-        return self.allowed.take(np.minimum(self.history.labels.take(rows), self.label_count))
+        return self._is_usable.take(self.history.labels.take(rows))
 
-    def search(self, terms: Terms, budget: int) -> Hits:
-        hits = self.history.index.search(terms, budget)
-        kept = self.usable(hits.rows)
-        return hits if kept.all() else Hits(hits.terms.compress(kept), hits.rows.compress(kept))
-
-    def ages(self, rows: Ints) -> Floats:
+    def ages(self, owners: Ints, rows: Ints) -> Floats:
         """Counted in filings, so that age means the same in a busy mailbox and a quiet one.
 
         Mail after the message counts like mail before it: an old message is filed as its own time was.
         """
-        ages: Floats = np.abs(self.place - 0.5 - self.timeline.places[rows])
+        ages: Floats = np.abs((self.places - 0.5).take(owners) - self.timeline.places.take(rows))
         return ages
 
-    def days(self, rows: Ints) -> Floats:
-        return np.abs(self.date - self.history.dates[rows]) / _DAY
+    def days(self, owners: Ints, rows: Ints) -> Floats:
+        return np.abs(self.dates.take(owners) - self.history.dates.take(rows)) / DAY
 
-    def cells(self, labels: Ints, sources: Ints | None = None, source_count: int = 1) -> Cells:
-        at = labels if sources is None else (sources * self.label_count + labels).ravel()
-        return Cells(at, (source_count, self.label_count))
+    def are_copies(self, owners: Ints, rows: Ints) -> Flags:
+        """By date, sender and subject. A stand-in has no subject."""
+        batch, history = self.batch, self.history
+        copies: Flags = history.dates.take(rows) == batch.dates.take(owners)
+        owners, rows = owners[copies], rows[copies]
+        topics, their_topics = batch.topics[owners], history.topics[rows]
+        has_same_topic = (topics == their_topics) | (topics == 0) | (their_topics == 0)
+        copies[copies] = has_same_topic & (batch.senders[owners] == history.senders[rows])
+        return copies
 
-    def everywhere(self, values: Floats) -> Floats:
-        """One value for each source, the same in all labels."""
-        return values.reshape(-1, 1).repeat(self.label_count, axis=1)
+    def copies(self) -> tuple[Ints, Ints]:
+        """The pairs in which the history holds the message itself."""
+        dates = self.timeline.dates
+        starts = dates.searchsorted(self.batch.dates)
+        of_same_date = dates.searchsorted(self.batch.dates, "right") - starts
+        owners, rows = owners_by_lengths(of_same_date), self.timeline.rows[ranges(starts, of_same_date)]
+        is_copy = self.are_copies(owners, rows)
+        return owners[is_copy], rows[is_copy]
+
+    def cells(self, owners: Ints, labels: Ints) -> Cells:
+        """In a table with an entry for each label id."""
+        return Cells.of(owners, labels, (self.batch.count, self.label_count))
 
 
 def closeness(distance: Floats) -> Floats:
-    """1 at no distance, falling slowly, so that 0 can stand for "never"."""
+    """1 at no distance, falling slowly, and 0 for "never"."""
     near: Floats = 1 / (1 + np.log1p(distance))
     return near

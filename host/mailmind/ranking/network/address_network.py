@@ -49,12 +49,12 @@ class AddressNetwork:
         graph = Graph(inputs, connected, weights.astype(np.float32), np.zeros(first + second, np.float32))
         return cls(design, encoding, graph, {})
 
-    def predict(self, address: str, label_count: int) -> Floats:
-        """The output for each label id, and 0 for a label that has none."""
-        by_label = np.zeros(label_count + 1)
+    def predict(self, addresses: Sequence[str], label_count: int) -> Floats:
+        """A row for each address, with the output for each label id, and 0 for a label that has none."""
+        by_label = np.zeros((len(addresses), label_count + 1))
         labels = np.array(list(self.outputs), int).clip(max=label_count)
-        by_label[labels] = self.graph.predict(self.encoding.encode([address]))[0]
-        return by_label[:-1]
+        by_label[:, labels] = self.graph.predict(self.encoding.encode(addresses))
+        return by_label[:, :-1]
 
     def fitted(self, examples: Sequence[Example]) -> "AddressNetwork":
         """The design's whole course of training. Examples come oldest first."""

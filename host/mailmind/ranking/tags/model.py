@@ -1,23 +1,26 @@
 """The chance of each tag: what the ranker makes of it, with "no tag" as one more label, and what its words say."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from mailmind.arrays import Floats, Ints
 from mailmind.mail.features import Features
 from mailmind.mail.message import Message
-from mailmind.ranking.evidence.gather import MAX_CANDIDATES
-from mailmind.ranking.evidence.grounds import Grounds, Reason
+from mailmind.ranking.batch import Batch, in_batches
+from mailmind.ranking.evidence.candidates import MAX_CANDIDATES
+from mailmind.ranking.evidence.grounds import Grounds, Reason, quoting
 from mailmind.ranking.evidence.matching import Group
+from mailmind.ranking.evidence.query import Query
 from mailmind.ranking.evidence.table import Evidence
 from mailmind.ranking.explaining import explain
 from mailmind.ranking.history import Filing, History
 from mailmind.ranking.labels import Labels
 from mailmind.ranking.model import RankingModel
-from mailmind.ranking.ranker import Networks, Ranker
+from mailmind.ranking.ranker import Networks
 from mailmind.ranking.tags.examples import Example, answers_and_weights, dealt_with
 from mailmind.ranking.tags.weighing import TagTrial, Weighing
 from mailmind.ranking.tags.words import TagWords
@@ -25,6 +28,7 @@ from mailmind.ranking.tags.words import TagWords
 _NO_TAG = 0
 _MOST_TAGS = MAX_CANDIDATES - 1
 _LEAST_SHARE = 0.08
+_VAGUE_REASONS = ("reasonWords", "reasonAddresses", "reasonRecently", "reasonBefore", "reasonNothing")
 
 
 @dataclass(frozen=True)
@@ -43,11 +47,9 @@ class ScoredTags:
     keys: list[str]
     """Each array has a row for each."""
     signs: Floats
-    _rows: Ints
+    rows: Ints
     """In the evidence."""
-    _evidence: Evidence
-    _ranker: Ranker
-    _example_of_each_filing: Ints
+    evidence: Evidence
 
     def best(self, weighing: Weighing, limit: int | None = None) -> dict[str, float]:
         """Their probabilities, the highest first."""
@@ -56,14 +58,6 @@ class ScoredTags:
 
     def trials(self, number: int, given: Collection[str]) -> list[TagTrial]:
         return [TagTrial(number, key, signs, key in given) for key, signs in zip(self.keys, self.signs, strict=True)]
-
-    def reasons(self, message: Message, keys: Sequence[str]) -> list[Reason]:
-        grounds = Grounds(message, self._evidence, self._count_messages)
-        return [explain(grounds, int(self._rows[self.keys.index(key)]), self._ranker).reason for key in keys]
-
-    def _count_messages(self, group: Group) -> int:
-        """A message with two tags has two rows."""
-        return len(np.unique(self._example_of_each_filing[self._evidence.inquiry.groups[group]]))
 
 
 class TagModel:
@@ -85,8 +79,30 @@ class TagModel:
         answers, weights = answers_and_weights(examples, self.keys, vocabulary.passing)
         self._words = TagWords.fit([example.features for example in examples], answers, weights)
 
-    def score(self, messages: Sequence[Features]) -> list[ScoredTags]:
-        return list(map(self._score_one, messages, self._words.shares(messages))) if messages else []
+    def score(self, messages: Sequence[Features]) -> Iterator[ScoredTags]:
+        for _, batch in in_batches(messages):
+            yield from self._score(batch)
+
+    def reasons(self, message: Message, scored: ScoredTags, keys: Sequence[str]) -> list[Reason]:
+        evidence = scored.evidence
+
+        @cache
+        def count_messages(group: Group) -> int:
+            """A message with two tags has two rows."""
+            return len(set(self._example_of_each_filing[evidence.inquiry.groups.rows(evidence.number, group)].tolist()))
+
+        grounds, rows = (
+            Grounds(message, evidence, count_messages),
+            [scored.rows[scored.keys.index(key)] for key in keys],
+        )
+        reasons = []
+        for key, (reason, _) in zip(keys, explain(grounds, rows, self._ranking.shipped.ranker), strict=True):
+            # Short of an exact tie, the words weigh more than the ranker does.
+            if reason.text_name in _VAGUE_REASONS:
+                support = self._words.support(list(grounds.spellings), self.keys.index(key))
+                reason = quoting("reasonWords", grounds.most_telling(support)) or reason
+            reasons.append(reason)
+        return reasons
 
     def have_words_for(self, tag: str, messages: Sequence[Features]) -> list[bool]:
         """A quick first look, for going through much mail. Without them, a tag is hardly ever likely."""
@@ -95,27 +111,30 @@ class TagModel:
         have: list[bool] = (self._words.shares(messages)[:, self.keys.index(tag)] >= _LEAST_SHARE).tolist()
         return have
 
-    def _score_one(self, features: Features, shares: Floats) -> ScoredTags:
+    def _score(self, batch: Batch) -> Iterator[ScoredTags]:
         history, ranker = self._ranking.history, self._ranking.shipped.ranker
         # A message is no evidence about itself.
-        itself = history.ids[history.are_copies_of(features, history.ids)].tolist()
-        ranking = replace(self._ranking, history=history.forget(itself)) if itself else self._ranking
-        evidence = ranking.evidence(features, self._labels, self._labels.exists)
+        _, themselves = Query(history, batch).copies()
+        ranking = replace(self._ranking, history=history.forget(history.ids[themselves].tolist()))
+        evidence = ranking.evidence(batch, self._labels, self._labels.exists)
 
-        rows = np.flatnonzero(evidence.labels != _NO_TAG)
-        places_among_keys = evidence.labels[rows] - (_NO_TAG + 1)
-        if_only_one = ranker.probabilities(ranker.scores(evidence.inputs))[rows].clip(1e-6, 0.999)
-        signs = np.column_stack(
+        # Each of these has a row for each message, with an entry for each candidate.
+        candidates = evidence.inquiry.candidates
+        is_candidate, places_among_keys = candidates.is_one[:, :-1], candidates.labels[:, :-1] - (_NO_TAG + 1)
+        scores = np.where(is_candidate, ranker.scores(evidence.inputs), -np.inf)
+        if_only_one = ranker.probabilities(scores).clip(1e-6, 0.999)
+        signs = np.dstack(
             [
-                np.ones(len(rows)),
-                np.sqrt(shares[places_among_keys]),
+                np.ones_like(if_only_one),
+                np.sqrt(np.take_along_axis(self._words.shares(batch.messages), places_among_keys, axis=1)),
                 np.log(if_only_one / (1 - if_only_one)),
-                evidence.column("name subject_word")[rows],
-                evidence.column("name body_word")[rows],
+                evidence.column("name subject_word"),
+                evidence.column("name body_word"),
             ]
         )
-        keys = [self.keys[place] for place in places_among_keys]
-        return ScoredTags(keys, signs, rows, evidence, ranker, self._example_of_each_filing)
+        for number, places in enumerate(places_among_keys):
+            rows = np.flatnonzero(is_candidate[number] & (places >= 0))
+            yield ScoredTags([self.keys[at] for at in places[rows]], signs[number, rows], rows, evidence.about(number))
 
 
 def _labels_of(example: Example, ids: Mapping[str, int]) -> list[int]:

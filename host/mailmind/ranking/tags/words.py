@@ -12,7 +12,8 @@ import numpy as np
 
 from mailmind.arrays import Floats, Ints
 from mailmind.mail.features import Features
-from mailmind.ranking.texts import Shares, Texts, column_frequencies
+from mailmind.mail.terms import Kind, kind_of
+from mailmind.ranking.texts import Shares, Texts, as_own_words, column_frequencies, columns_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -50,6 +51,17 @@ class TagWords:
         texts = Texts.of(messages, self.rarity, _SHARES).matrix[:, self.columns]
         shares: Floats = (texts @ self.weights + self.base_rates).clip(0, 1)
         return shares
+
+    def support(self, terms: Sequence[int], tag: int) -> dict[int, float]:
+        """Those of a message's subject and body words that clearly raise the share of the tag in this column."""
+        words = np.array([one for one in terms if kind_of(one) in (Kind.SUBJECT_WORD, Kind.BODY_WORD)], np.uint32)
+        # A word has one column for being there, and one for how often the writer uses it.
+        columns = columns_of(np.array([words, as_own_words(words)]))
+        places = self.columns.searchsorted(columns)
+        is_known = np.append(self.columns, -1)[places] == columns
+        weights = (np.append(self.weights[:, tag], 0)[places] * is_known).sum(axis=0)
+        is_telling = weights > max(weights.max(initial=0) / 2, -weights.min(initial=0))
+        return dict(zip(words[is_telling].tolist(), weights[is_telling].tolist(), strict=True))
 
 
 def _emphasis(texts: "csr_array", answers: Floats, weights: Floats, base_rates: Floats) -> Floats:

@@ -2,38 +2,48 @@
 
 import numpy as np
 
+from mailmind.arrays import Floats
+from mailmind.ranking.evidence.cells import Columns, shares
 from mailmind.ranking.evidence.grounds import Grounds, Reason
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
-from mailmind.ranking.evidence.query import MINUTES_A_DAY, Columns, Query, closeness
-from mailmind.ranking.evidence.recent import RecentMail
+from mailmind.ranking.evidence.query import DAY, MINUTES_A_DAY, closeness
+from mailmind.ranking.evidence.recent import RecentMail, from_recent_mail
 
 _HALF_LIVES = (5, 40, 300)
 
 
+def promise(inquiry: Inquiry) -> Floats:
+    return inquiry.once(_by_label)["share_40"]
+
+
 def columns(inquiry: Inquiry) -> Columns:
-    query = inquiry.query
-    recent = RecentMail.around(query)
-    days_apart = query.days(recent.rows)
-    days = recent.cells.best(closeness(days_apart))
-    return recent.kept_columns(_use, query) | {
-        "days": days,
-        "days_since_any": query.everywhere(days.max(axis=1)),
-        "minutes": recent.cells.best(closeness(days_apart * MINUTES_A_DAY)),
+    by_label, dates = dict(inquiry.once(_by_label)), inquiry.query.dates[:, None]
+    days_apart = np.minimum(dates - by_label.pop("last_date"), by_label.pop("next_date") - dates) / DAY
+    of_candidates = inquiry.candidates.pick(days_apart)
+    return {name: inquiry.candidates.pick(values) for name, values in by_label.items()} | {
+        "days": closeness(of_candidates),
+        "days_since_any": closeness(days_apart.min(axis=1, keepdims=True)),
+        "minutes": closeness(of_candidates * MINUTES_A_DAY),
     }
 
 
-def _use(recent: RecentMail, query: Query) -> Columns:
-    counts, sizes = recent.cells.total(), query.sizes[None]
+def _by_label(inquiry: Inquiry) -> Columns:
+    return from_recent_mail(inquiry, _use)
+
+
+def _use(recent: RecentMail) -> Columns:
+    counts, dates, is_before = recent.cells.total(), recent.history.dates[recent.rows], recent.distances < 0
     found = {
-        "empty": (sizes == 0).astype(float),
-        "size": np.log1p(sizes.clip(max=500)),
+        "last_date": -recent.cells.only(is_before).least(-dates[is_before]),
+        "next_date": recent.cells.only(~is_before).least(dates[~is_before]),
+        "empty": (recent.sizes == 0).astype(float),
+        "size": np.log1p(recent.sizes.clip(max=500)),
         "share": np.log((counts + 0.5) / (counts.sum() + 1)),
-        "freshness": recent.cells.best(closeness(recent.ages / 5)),
+        "freshness": closeness(recent.cells.least(recent.ages) / 5),
     }
     for half_life in _HALF_LIVES:
-        weights = np.exp2(-recent.ages / half_life)
-        found[f"share_{half_life}"] = np.sqrt(recent.cells.total(weights) / (weights.sum() + 1e-9))
+        found[f"share_{half_life}"] = np.sqrt(shares(recent.cells.total(np.exp2(-recent.ages / half_life)), 1e-9))
     return found
 
 
@@ -46,7 +56,7 @@ def reason(grounds: Grounds, row: int) -> Reason | None:
 KIND = EvidenceKind(
     {"activity": Theme.ACTIVITY},
     columns,
-    promising=("activity share_40",),
+    promise,
     reasons={Theme.ACTIVITY: reason},
     precedence=-1,
 )

@@ -1,93 +1,93 @@
 """Evidence from earlier mail that shares something whole with the message, such as its sender."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from mailmind.arrays import Floats, Ints, count_smaller
+from mailmind.arrays import Floats, count_smaller, run_starts
 from mailmind.mail.address import organization, without_tag
+from mailmind.ranking.evidence.cells import Cells, Columns, shares
 from mailmind.ranking.evidence.grounds import Grounds, Reason
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
-from mailmind.ranking.evidence.matching import MAX_GROUP, Group, correspondent, nearest_in_time
-from mailmind.ranking.evidence.query import MINUTES_A_DAY, Cells, Columns, Query, closeness
+from mailmind.ranking.evidence.matching import Group, correspondent
+from mailmind.ranking.evidence.query import MINUTES_A_DAY, closeness
 
+_GROUPS = list(Group)
+_PROMISING = np.isin(_GROUPS, [Group.CONVERSATION, Group.TOPIC, Group.SENDER, Group.AUDIENCE])
 _FILINGS_IN_A_HABIT = 8
 _WEIGHT_BY_RANK = 0.7 ** np.arange(101)
 # The ranker has never seen larger groups, and would extrapolate.
 _LARGEST_COUNT = 300
 
 
-def columns(inquiry: Inquiry) -> Columns:
-    # Groups often hold the same messages, such as all from one sender. Those are gone through once.
-    groups = [inquiry.groups[group] for group in Group]
-    distinct = {rows.tobytes(): rows for rows in groups}
-    place_among_distinct = np.array([list(distinct).index(rows.tobytes()) for rows in groups])
-    found = _columns(inquiry.query, list(distinct.values()))
-    return {name: values.take(place_among_distinct, axis=0) for name, values in found.items()}
-
-
 class _Members:
-    """The messages of all groups, end to end, each group's nearest first. Each array has an entry for each message."""
+    """Those of all groups of all messages, each group's nearest first. Each array has an entry for each."""
 
-    def __init__(self, query: Query, groups: Sequence[Ints]) -> None:
-        self.group_lengths = lengths = np.minimum([len(rows) for rows in groups], MAX_GROUP)
-        self.rows = np.concatenate([nearest_in_time(query, rows) for rows in groups])
-        self.groups = np.arange(len(groups)).repeat(lengths)
-        self.group_starts = (lengths.cumsum() - lengths).repeat(lengths)
-        self.ages, self.labels = query.ages(self.rows), query.history.labels.take(self.rows)
-        # Every age is less than the history's length, so this is sorted by group and then by age.
-        group_and_age = self.groups * len(query.history.ids) + self.ages
-        self.ranks = count_smaller(group_and_age) - self.group_starts
+    def __init__(self, inquiry: Inquiry) -> None:
+        query = inquiry.query
+        self.owners, self.groups, rows = inquiry.groups.nearest(_GROUPS)
+        self.lists = self.owners * len(_GROUPS) + self.groups
+        """A number for each group of each message."""
+        ages = query.ages(self.owners, rows)
+        # No age passes the history's length. A stable sort is quick where the order is nearly right or reversed.
+        list_and_age = self.lists * (len(query.history.ids) + 1) + ages
+        order = list_and_age.argsort(kind="stable")
+        self.rows, self.ages = rows.take(order), ages.take(order)
+        self.labels = query.history.labels.take(self.rows)
+        self.list_starts = count_smaller(self.lists)
+        self.ranks = count_smaller(list_and_age.take(order)) - self.list_starts
         """How many in its group are nearer in time."""
 
 
-def _columns(query: Query, groups: Sequence[Ints]) -> Columns:
-    sizes = np.array([len(rows) for rows in groups])
-    counts = np.concatenate([query.cells(query.history.labels.take(rows)).total() for rows in groups])
-    members = _Members(query, groups)
-    cells = query.cells(members.labels, members.groups, len(groups))
-    latest = cells.best(1 / (1 + members.ranks))
+def promise(inquiry: Inquiry) -> Floats:
+    members = inquiry.once(_Members)
+    is_near = _PROMISING.take(members.groups) & (members.ranks < len(_WEIGHT_BY_RANK))
+    cells = inquiry.query.cells(members.owners[is_near], members.labels[is_near])
+    latest = cells.by_source(members.groups[is_near], len(_GROUPS)).best(1 / (1 + members.ranks[is_near]))
+    total: Floats = latest.sum(axis=0)
+    return total
+
+
+def columns(inquiry: Inquiry) -> Columns:
+    members = inquiry.once(_Members)
+    cells = inquiry.candidates.cells(members.owners, members.labels).by_source(members.groups, len(_GROUPS))
+    counts, latest = cells.total(), 1 / (1 + cells.least(members.ranks))
     streak, habit_before = _streak_and_habit(members, cells)
     in_streak = (latest == 1) * streak
-    days_apart = query.days(members.rows)
+    days_apart = cells.least(inquiry.query.days(members.owners, members.rows))
     return {
-        "share": counts / (sizes[:, None] + 0.5),
+        "share": shares(counts, 0.5),
         "count": np.log1p(np.minimum(counts, _LARGEST_COUNT)),
-        "total": query.everywhere(np.log1p(np.minimum(sizes, _LARGEST_COUNT))),
+        "total": np.log1p(np.minimum(counts.sum(axis=-1, keepdims=True), _LARGEST_COUNT)),
         "latest": latest,
         "streak": in_streak,
         # Several filings in a row, against a settled habit before them, mean that the habit has changed.
         "changed_habit": in_streak * habit_before**2,
-        "recent_share": _shares(cells, _WEIGHT_BY_RANK.take(members.ranks, mode="clip")),
-        "decayed_share": _shares(cells, 1 / (members.ages + 20)),
-        "freshness": cells.best(closeness(members.ages / 5)),
-        "days": cells.best(closeness(days_apart)),
+        "recent_share": shares(cells.total(_WEIGHT_BY_RANK.take(members.ranks, mode="clip")), 1e-3),
+        "decayed_share": shares(cells.total(1 / (members.ages + 20)), 1e-3),
+        "freshness": closeness(cells.least(members.ages) / 5),
+        "days": closeness(days_apart),
         # Mail that comes in one burst, such as a series of notices, goes to one place.
-        "minutes": cells.best(closeness(days_apart * MINUTES_A_DAY)),
+        "minutes": closeness(days_apart * MINUTES_A_DAY),
     }
 
 
 def _streak_and_habit(members: _Members, cells: Cells) -> tuple[Floats, Floats]:
-    """Each has a row for each group, with one number.
+    """Each has one number for each group of each message.
 
     The streak is 0, a half or 1 if the latest one, two or more messages got the same label. The habit is the largest
     share that one label has of the messages just before those.
     """
-    is_unlike_latest = members.labels != members.labels.take(members.group_starts)
-    streak_lengths = members.group_lengths.copy()
-    np.minimum.at(streak_lengths, members.groups[is_unlike_latest], members.ranks[is_unlike_latest])
+    group_count, message_count, _ = cells.shape
+    unlike_latest = np.flatnonzero(members.labels != members.labels.take(members.list_starts))
+    first_unlike = unlike_latest[run_starts(members.lists.take(unlike_latest))]
+    streak_lengths = np.bincount(members.lists, minlength=group_count * message_count)
+    streak_lengths[members.lists[first_unlike]] = members.ranks[first_unlike]
 
-    ranks_before_streak = members.ranks - streak_lengths.take(members.groups)
+    ranks_before_streak = members.ranks - streak_lengths.take(members.lists)
     is_just_before = (ranks_before_streak >= 0) & (ranks_before_streak < _FILINGS_IN_A_HABIT)
-    habit = cells.total(is_just_before).max(axis=1, keepdims=True) / _FILINGS_IN_A_HABIT
-    return np.minimum(np.maximum(streak_lengths - 1, 0), 2)[:, None] / 2, habit
-
-
-def _shares(cells: Cells, weights: Floats) -> Floats:
-    sums = cells.total(weights)
-    sums /= sums.sum(axis=1, keepdims=True) + 1e-3
-    return sums
+    of_candidates = cells.only(is_just_before).total()[..., :-1]
+    habit = of_candidates.max(axis=-1, keepdims=True, initial=0) / _FILINGS_IN_A_HABIT
+    return (streak_lengths.reshape(message_count, group_count).T[..., None] - 1).clip(0, 2) / 2, habit
 
 
 def reason_from_conversation(grounds: Grounds, row: int) -> Reason | None:
@@ -116,8 +116,8 @@ def reason_from_people(grounds: Grounds, row: int) -> Reason | None:
 
 def _phrases(grounds: Grounds) -> dict[Group, Reason]:
     """What the messages of each group have in common."""
-    message, inquiry = grounds.message, grounds.evidence.inquiry
-    other = correspondent(inquiry.query.features, inquiry.labels.me)
+    message, evidence = grounds.message, grounds.evidence
+    other = correspondent(evidence.features, evidence.inquiry.labels.me)
     with_other = Reason("reasonWith", (other,))
     return {
         Group.SENDER: Reason("reasonFrom", (other,)) if other == without_tag(message.sender) else with_other,
@@ -128,8 +128,7 @@ def _phrases(grounds: Grounds) -> dict[Group, Reason]:
 
 
 def _count_here(grounds: Grounds, row: int, group: Group) -> int:
-    inquiry = grounds.evidence.inquiry
-    return int(np.count_nonzero(inquiry.query.history.labels[inquiry.groups[group]] == grounds.evidence.labels[row]))
+    return int(grounds.group_sizes[group][grounds.evidence.labels[row]])
 
 
 KIND = EvidenceKind(
@@ -137,7 +136,7 @@ KIND = EvidenceKind(
         group: Theme.CONVERSATION if group in (Group.CONVERSATION, Group.TOPIC) else Theme.PEOPLE for group in Group
     },
     columns=columns,
-    promising=("conversation latest", "topic latest", "sender latest", "audience latest"),
+    promise=promise,
     reasons={Theme.CONVERSATION: reason_from_conversation, Theme.PEOPLE: reason_from_people},
     precedence=1,
 )

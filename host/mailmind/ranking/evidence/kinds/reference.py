@@ -1,66 +1,95 @@
 """Evidence from the case, ticket or order that the message is about. Another one speaks against a label."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from mailmind.arrays import Floats, Ints
-from mailmind.mail.terms import (
-    Kind,
-    owners_of,
-    with_owners,
-)
+from mailmind.arrays import Floats, Ints, largest_of_each, owners_by_lengths, run_starts
+from mailmind.mail.terms import Kind, owners_of, with_owners
+from mailmind.ranking.evidence.cells import Cells, Columns, shares
 from mailmind.ranking.evidence.grounds import Grounds, Reason, quoting
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
-from mailmind.ranking.evidence.query import Columns, Query
 
 _NEAREST = 60
 
 
-def columns(inquiry: Inquiry) -> Columns:
-    query = inquiry.query
-    history, reference = query.history, query.features.reference
-    mentioned = query.features.terms[query.kinds == Kind.NUMBER]
-    rows = query.search(mentioned, budget=len(history.ids)).rows
-    about_a_mentioned = np.unique(rows[np.isin(history.references[rows], mentioned)])
-    about_the_same = about_a_mentioned[history.references[about_a_mentioned] == reference]
-    matches, same = (query.cells(history.labels[its]).total() for its in (about_a_mentioned, about_the_same))
+class _Mentioned(NamedTuple):
+    """The earlier messages that are about a number which the message mentions."""
 
-    bound = one_each = np.zeros_like(same)
-    if reference:
-        similar, has_no_match = inquiry.similarity.rows_closest_first(), matches == 0
-        bound = has_no_match * _bound_to_references(query, similar)
-        one_each = has_no_match * _label_for_each_reference(query, similar[:_NEAREST])
+    owners: Ints
+    labels: Ints
+    is_same: Floats
+    """1 if the message is about that number too."""
+
+
+def _mentioned(inquiry: Inquiry) -> _Mentioned:
+    query, bags = inquiry.query, inquiry.query.batch.bags
+    lookup, numbers = inquiry.similarity.lookup, np.flatnonzero(bags.kinds == Kind.NUMBER)
+    entries, rows = numbers[owners_by_lengths(lookup.counts[numbers])], lookup.found.rows(lookup.numbers[numbers])
+    is_about_it = (query.history.references.take(rows) == bags.terms.take(entries)) & query.usable(rows)
+    entries, rows = entries[is_about_it], rows[is_about_it]
+    is_same = bags.terms[entries] == query.batch.references[bags.owners[entries]]
+    return _Mentioned(bags.owners[entries], query.history.labels[rows], is_same.astype(float))
+
+
+def promise(inquiry: Inquiry) -> Floats:
+    owners, labels, is_same = inquiry.once(_mentioned)
+    return shares(inquiry.query.cells(owners, labels).total(is_same), 0.5)
+
+
+def columns(inquiry: Inquiry) -> Columns:
+    owners, labels, is_same = inquiry.once(_mentioned)
+    cells, has_reference = inquiry.candidates.cells(owners, labels), inquiry.query.batch.references[:, None] != 0
+    matches, same = cells.total(), cells.total(is_same)
+    is_about_another = has_reference & (matches == 0)
     return {
         "same": np.log1p(same.clip(max=20)),
-        "same_share": same / (same.sum() + 0.5),
-        "mentioned_share": matches / (matches.sum() + 0.5),
-        "is_new": query.everywhere(np.array([bool(reference) and not len(about_the_same)], float)),
-        "bound_to_another": bound,
-        "folder_for_each": one_each,
+        "same_share": shares(same, 0.5),
+        "mentioned_share": shares(matches, 0.5),
+        "is_new": (has_reference & ~same.any(axis=1, keepdims=True)).astype(float),
+        "bound_to_another": is_about_another * _bound_to_references(inquiry),
+        "folder_for_each": is_about_another * _label_for_each_reference(inquiry)[:, None],
     }
 
 
-def _bound_to_references(query: Query, rows: Ints) -> Floats:
+def _similar(inquiry: Inquiry) -> Ints:
+    """The positions among the closest of those that are close to a message with a reference."""
+    return np.flatnonzero(inquiry.query.batch.references.take(inquiry.similarity.closest.owners))
+
+
+def _bound_to_references(inquiry: Inquiry) -> Floats:
     """The share of each label's mail that repeats a reference: high for a case, and low for a shop's orders."""
-    labels, references = query.history.labels[rows], query.history.references[rows]
-    label_of_each_distinct = owners_of(np.unique(with_owners(labels, references)[references != 0]))
-    repeats = query.cells(labels[references != 0]).total() - query.cells(label_of_each_distinct).total()
-    return repeats / (query.cells(labels).total() + 1)
+    similarity, similar = inquiry.similarity, inquiry.once(_similar)
+    cells = inquiry.candidates.cells(similarity.closest.owners[similar], similarity.labels[similar])
+    references = inquiry.query.history.references[similarity.closest.rows[similar]]
+    with_one = cells.only(references != 0)
+    return (with_one.total() - _count_distinct(with_one, references[references != 0])) / (cells.total() + 1)
 
 
-def _label_for_each_reference(query: Query, rows: Ints) -> float:
-    """Near 1 if, in such mail, each reference has had a label of its own."""
-    rows = rows[query.history.references[rows] != 0]
-    labels, references = (len(np.unique(column[rows])) for column in (query.history.labels, query.history.references))
-    return max(min(labels, references) - 1, 0) / max(references, 1) * len(rows) / _NEAREST
+def _label_for_each_reference(inquiry: Inquiry) -> Floats:
+    """For each message. Near 1 if, in such mail, each reference has had a label of its own."""
+    similarity, similar = inquiry.similarity, inquiry.once(_similar)
+    owners, rows, _ = similarity.closest
+    nearest = similar[largest_of_each(similarity.overall_cosines[similar] + 1e-9, owners[similar], _NEAREST)]
+    references = inquiry.query.history.references[rows[nearest]]
+    nearest, references = nearest[references != 0], references[references != 0]
+    cells = Cells(owners[nearest], (inquiry.query.batch.count,))
+    labels, distinct = _count_distinct(cells, similarity.labels[nearest]), _count_distinct(cells, references)
+    share_with_own_label = (np.minimum(labels, distinct) - 1).clip(min=0) / distinct.clip(min=1)
+    found: Floats = share_with_own_label * cells.total() / _NEAREST
+    return found
+
+
+def _count_distinct(cells: Cells, values: Ints) -> Floats:
+    in_order = np.sort(with_owners(cells.at, values))
+    return Cells(owners_of(in_order[run_starts(in_order)]), cells.shape).total()
 
 
 def reason(grounds: Grounds, row: int) -> Reason | None:
-    reference = grounds.evidence.inquiry.query.features.reference
+    reference = grounds.evidence.features.reference
     is_same = grounds.evidence.value(row, "reference same")
     return quoting("reasonWords", [grounds.spellings[reference]]) if is_same else None
 
 
-KIND = EvidenceKind(
-    {"reference": Theme.TEXT}, columns, promising=("reference same_share",), reasons={Theme.TEXT: reason}, precedence=1
-)
+KIND = EvidenceKind({"reference": Theme.TEXT}, columns, promise, reasons={Theme.TEXT: reason}, precedence=1)

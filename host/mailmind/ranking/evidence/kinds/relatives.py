@@ -5,24 +5,24 @@ from collections.abc import Mapping
 import numpy as np
 
 from mailmind.arrays import Ints
+from mailmind.ranking.evidence.cells import Cells, Columns, shares
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
-from mailmind.ranking.evidence.kinds import linear, neighbours
-from mailmind.ranking.evidence.query import Columns
+from mailmind.ranking.evidence.kinds.linear import HIGHEST_SCORE
 
 
 def columns(inquiry: Inquiry) -> Columns:
+    similarity, candidates, (scores, _) = inquiry.similarity, inquiry.candidates, inquiry.linear_outputs
+    cosines = similarity.overall_cosines
+    cubes = inquiry.query.cells(similarity.closest.owners, similarity.labels).total(cosines * cosines * cosines)
     # Each says in its own way, for each label id, how much the message is like that label's mail.
-    likenesses = {
-        "linear": inquiry.columns_of(linear.columns)["score"].clip(min=0) / 4,
-        "neighbours": inquiry.columns_of(neighbours.columns)["cubes_share"],
-    }
-    found = {}
+    likenesses = {"linear": scores.clip(0, HIGHEST_SCORE) / 4, "neighbours": shares(cubes, 1e-4)}
+    messages, found = np.arange(len(cubes))[:, None], {}
     for relation, families in inquiry.labels.prepared(_families).items():
-        for name, (likeness,) in likenesses.items():
-            of_whole_family = np.bincount(families, likeness)[families]
-            of_the_others = (of_whole_family - likeness).clip(min=0) * (families > 0)
-            found[f"{relation}_{name}"] = np.sqrt(of_the_others)[None]
+        by_family, family = Cells.of(messages, families, (len(cubes), families.max() + 1)), families[candidates.labels]
+        for name, likeness in likenesses.items():
+            of_the_others = by_family.total(likeness)[messages, family] - candidates.pick(likeness)
+            found[f"{relation}_{name}"] = np.sqrt(of_the_others.clip(min=0) * (family > 0))
     return found
 
 
