@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,12 @@ from benchmarks.invented import invented_mailbox
 from benchmarks.lessons import as_filings, likely_owner
 from mailmind.choosing import mail_from_disk
 from mailmind.demo.sample import sample_mailbox
+from mailmind.mail.message import parse_message
 from mailmind.ranking import index
+from mailmind.ranking.batch import RANKED_AT_ONCE
+from mailmind.ranking.evidence.search import within_budget
+from mailmind.store.records import features_of_each
+from tests.support.programs import roughly
 from mailmind.ranking.ranker import Inputs, Lesson, Ranker
 from tests.support.mail import Mailbox, compose
 
@@ -72,16 +79,37 @@ def test_nothing_is_suggested_before_a_folder_is_known_and_something_after():
 def test_the_index_finds_what_a_scan_finds(batches):
     built, rows = index.Index(), []
     for batch in batches:
-        built = built.add(len(rows), [np.array(sorted(terms), np.uint32) for terms in batch])
+        postings = [(term, row) for row, terms in enumerate(batch, len(rows)) for term in terms]
+        built = built.add(*np.array(postings, np.uint32).reshape(-1, 2).T)
         rows += batch
-    hits = built.search(np.arange(21, dtype=np.uint32), budget=1000)
-    expected = {(term, row) for row, terms in enumerate(rows) for term in terms}
-    assert sorted(zip(hits.terms.tolist(), hits.rows.tolist(), strict=True)) == sorted(expected)
+    found = built.find(np.arange(21, dtype=np.uint32))
+    expected = [(term, row) for term in range(21) for row, terms in enumerate(rows) if term in terms]
+    assert list(zip(np.arange(21).repeat(found.counts).tolist(), found.rows().tolist(), strict=True)) == expected
 
 
-def test_the_index_spends_its_budget_on_the_rarest_terms():
-    built = index.Index().add(0, [np.array([1, 2] if row < 2 else [1], np.uint32) for row in range(50)])
-    assert built.search(np.array([1, 2], np.uint32), budget=10).rows.tolist() == [0, 1]
+def test_each_message_spends_its_own_budget_on_its_rarest_terms():
+    owners, postings = np.array([0, 0, 0, 1, 1]), np.array([20_000, 5, 15_000, 40_000, 25_000])
+    assert within_budget(owners, postings).tolist() == [False, True, True, False, True]
+
+
+def test_a_message_scores_the_same_alone_and_in_any_batch():
+    mailbox, strange = learned(FILINGS), [b"Subject:\n\n", compose("zed@new.example", "Kayaks", Date=None)]
+    old = [raw for raws in SAMPLE.values() for raw in raws[4:6]]
+    mailbox.file("Inbox", *ASKED, *old[::2])
+    mailbox.file("Archives", *old[1::2])
+    mailbox.create("Kayaks")
+    mailbox.assistant.settle()
+    messages = list(map(parse_message, [*ASKED, *strange, *old, *ASKED]))
+    features, score = features_of_each(messages), mailbox.assistant.suggesting.score
+
+    def answer(candidates, message):
+        ranking = candidates.explained(message, 3)
+        rows = [(one.folder.path, one.reason, one.probability) for one in ranking.suggestions]
+        return [rows, ranking.usually, candidates.scored.claim.is_familiar]
+
+    assert len(messages) > RANKED_AT_ONCE
+    alone = [answer(next(score([its])), message) for its, message in zip(features, messages, strict=True)]
+    assert json.loads(json.dumps(list(map(answer, score(features), messages)))) == roughly(alone)
 
 
 def test_the_rankers_gradients_agree_with_finite_differences():

@@ -87,7 +87,7 @@ class History:
         """`gone` has a flag for each row."""
         return replace(self, labels=np.where(gone, FORGOTTEN, self.labels))
 
-    @property
+    @cached_property
     def has_traces(self) -> bool:
         return bool((self.labels == FORGOTTEN).any())
 

@@ -95,8 +95,7 @@ class Alike:
         """For each entry of the bags. Those of one kind in one message sum to 1."""
         precedents, owners = self._precedents, self._batch.bags.owners
         similarity = precedents.inquiry.similarity
-        copies = np.bincount(precedents.passed.copies()[0], minlength=self._batch.count)
-        frequency = similarity.search.frequency + (among_passed.frequency - copies[owners]).clip(min=0)
+        frequency = similarity.search.frequency + (among_passed.frequency - precedents.copies[owners]).clip(min=0)
         # A word that no earlier message has weighs the most, so that strange mail resembles nothing.
         dealt_with = precedents.filed.sizes.sum() + precedents.passed_count[owners]
         rarity = np.log1p((dealt_with + 10) / (frequency + 3)) * self._is_read

@@ -44,6 +44,8 @@ class Precedents:
         self.inquiry, self.unfiled, self._labels = inquiry, unfiled, labels
         self.filed = filed = inquiry.query
         self.passed = Query(passed_over(filed.history, unfiled, inquiry.labels.archives), filed.batch)
+        self.copies = np.bincount(self.passed.copies()[0], minlength=filed.batch.count)
+        """How often each message is itself among the unfiled mail."""
         self._until = dealt_with_until(filed.history, labels)
         self.passed_count = self.passed.timeline.dates.searchsorted(self._until)
         """For each message, how much unfiled mail counts in the ages."""
@@ -96,7 +98,9 @@ class Precedents:
         """
         filed, passed = self.filed, self.passed
         passed_places = np.minimum(passed.timeline.dates.searchsorted(filed.dates), self.passed_count)
-        situations = np.column_stack([filed.places, passed_places, self._passed_places, self._labels]).tolist()
+        # A message that was passed over is left out of its own surroundings.
+        left_out = np.where(self.copies, np.arange(len(self.copies)), -1)
+        situations = np.column_stack([filed.places, passed_places, self._passed_places, self._labels, left_out]).tolist()
         firsts: dict[tuple[int, ...], int] = {}
         stand_ins = [firsts.setdefault(tuple(situation), number) for number, situation in enumerate(situations)]
         distinct = np.array(list(firsts.values()))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Ints, run_starts
+from mailmind.arrays import Flags, Ints, owners_by_lengths
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import Features
 from mailmind.mail.terms import LOWEST_TERMS, Kind, term
@@ -71,17 +72,21 @@ class Groups:
     def __init__(self, query: Query, terms: Sequence[dict[Group, tuple[int, ...]]]) -> None:
         """`terms` has what `terms_of_groups` gives for each message."""
         self._query, self.terms = query, terms
-        distinct = dict.fromkeys(its for of_message in terms for its in of_message.values())
+        distinct = list(dict.fromkeys(its for of_message in terms for its in of_message.values()))
+        self._in_order = dict.fromkeys(distinct, np.zeros(0, int))
+        """By a group's terms: its rows with their places, oldest first."""
+        if not query.sizes.any():
+            return
         self._found = query.history.index.find(np.array([one for its in distinct for one in its], np.uint32))
-        counts, start = self._found.counts.tolist(), 0
-        self._in_order: dict[tuple[int, ...], Ints] = {}
-        for its in distinct:
-            span = slice(start, start := start + len(its))
-            put_in_order, size = partial(self._put_in_order, span), sum(counts[span])
-            if size > _LARGE:
-                self._in_order[its] = query.history.kept(("group", its), put_in_order)
-            else:
-                self._in_order[its] = put_in_order() if size else np.zeros(0, int)
+        self._group_of_each_term = owners_by_lengths(np.array(list(map(len, distinct))))
+        is_large = np.bincount(self._group_of_each_term, self._found.counts, len(distinct)) > _LARGE
+
+        def alone(number: int) -> Ints:
+            return self._put_in_order(np.arange(len(distinct)) == number)[number]
+
+        self._in_order |= zip(distinct, self._put_in_order(~is_large), strict=True)
+        for number in np.flatnonzero(is_large).tolist():
+            self._in_order[distinct[number]] = query.history.kept(("group", distinct[number]), partial(alone, number))
 
     def rows(self, number: int, group: Group) -> Ints:
         """All of one message's group."""
@@ -110,12 +115,19 @@ class Groups:
         members = Members(owners, numbers, rows)
         return members if is_usable.all() else Members(*(array[is_usable] for array in members))
 
-    def _put_in_order(self, terms: slice) -> Ints:
-        history, rows = self._query.history, self._found.rows(terms)
-        rows = rows[history.labels.take(rows) != FORGOTTEN]
-        placed = np.sort(history.timeline.places.take(rows) << _ROW_BITS | rows)
+    def _put_in_order(self, is_wanted: Flags) -> list[Ints]:
+        """For each of the distinct groups. One that is not wanted is left empty."""
+        history, terms = self._query.history, np.flatnonzero(is_wanted[self._group_of_each_term])
+        rows, groups = self._found.rows(terms), self._group_of_each_term[terms].repeat(self._found.counts[terms])
+        placed = history.timeline.places.take(rows) << _ROW_BITS | rows
+        if history.has_traces:
+            is_kept = history.labels.take(rows) != FORGOTTEN
+            placed, groups = placed[is_kept], groups[is_kept]
+        bounds = groups.searchsorted(np.arange(len(is_wanted) + 1)).tolist()
+        each = [placed[start:end] for start, end in pairwise(bounds)]
         # A message may have several of a conversation's ids.
-        return placed if terms.stop - terms.start == 1 else placed[run_starts(placed)]
+        has_several_terms = (np.bincount(self._group_of_each_term, minlength=len(each)) > 1).tolist()
+        return [np.unique(its) if repeats else np.sort(its) for its, repeats in zip(each, has_several_terms, strict=True)]
 
 
 def _rows_of(placed: Ints) -> Ints:
