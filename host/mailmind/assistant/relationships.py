@@ -3,34 +3,28 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from mailmind.assistant.correspondents import Correspondents
 from mailmind.filing.folder import is_within
 from mailmind.mail.address import normalize_address, without_tag
 from mailmind.mail.features import Features
-from mailmind.mail.terms import (
-    Kind,
-    term,
-)
 from mailmind.mail.words import fold
 from mailmind.people.choices import Choices
-from mailmind.people.classes import Classes
-from mailmind.people.correspondence import NEWEST, Correspondence, correspondents
-from mailmind.people.forgery import is_forged, own_server
+from mailmind.people.classes import Classes, Described
+from mailmind.people.correspondence import Correspondence, correspondents
 from mailmind.people.guess import Guess, guess
 from mailmind.people.lexicon import Bag, Lesson, Lexicon, OwnWords
-from mailmind.people.prior import kin_words
-from mailmind.people.signs import User, name_words
-from mailmind.store.exchanges import Exchanges, Tally
+from mailmind.people.ties import Example, Ties
+from mailmind.people.user import User
+from mailmind.store.exchanges import Exchanges, Place, Tally
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
 from mailmind.wording import text
 
-_SAMPLE = 1000
 # The latest confirmations teach the lexicon. More would slow the first answer after a start.
 _TEACHERS = 200
 _FILED = 500
-_SAMPLE_OF_INBOX = 100
-# A program has no tag where the user has turned that off.
 _SURELY_AUTOMATED = 0.9
 
 Side = list[tuple[str, float]]
@@ -50,6 +44,27 @@ class Person:
     confirmed: bool
     tag: str | None
     evidence: list[str]
+    in_words: str
+    """As in "Your mother" or "Client"."""
+    user_in_words: str
+    """The user's side, if it says anything more."""
+
+
+@dataclass(frozen=True)
+class ClassInUse(Described):
+    confirmed: int
+    """People, with those of the narrower classes."""
+    is_tagged: bool
+
+
+class _Taught(NamedTuple):
+    """What was built from the first three."""
+
+    choices: Choices
+    own_words: OwnWords
+    user: User
+    lexicon: Lexicon
+    ties: Ties
 
 
 class Relationships:
@@ -65,10 +80,12 @@ class Relationships:
 
     def refresh(self) -> None:
         """Drops what was worked out from the mail as it was."""
-        self._sampled: tuple[User, Correspondence] | None = None
-        self._own_servers: frozenset[str] | None = None
-        self._taught: dict[tuple[str, ...], tuple[Bag, Bag]] = {}
-        self._built: tuple[Choices, OwnWords, Lexicon] | None = None
+        self.correspondents = Correspondents(self._exchanges)
+        self._built: _Taught | None = None
+
+    @property
+    def choices(self) -> Choices:
+        return self._choices.value
 
     @property
     def classes(self) -> Classes:
@@ -91,47 +108,92 @@ class Relationships:
 
         self._choices.change(changed)
 
+    def described_classes(self) -> list[ClassInUse]:
+        lineages = (self.classes.lineage(self.choices.label(address) or "") for address in self.choices.confirmed)
+        confirmed = Counter(id_ for lineage in lineages for id_ in lineage)
+        return [
+            ClassInUse(one.id, one.name, one.implies, confirmed[one.id], self.is_tagged(one.id))
+            for one in self.classes.described()
+        ]
+
     def confirm(self, address: str, label: str | None) -> None:
         """With no label, the person is guessed again."""
-        self._choices.change(lambda choices: choices.confirming(_plain(address), label))
+        self._choices.change(lambda choices: choices.confirming(plain(address), label))
 
     def join(self, address: str, other: str) -> None:
-        self._choices.change(lambda choices: choices.joining(_plain(address), _plain(other)))
+        self._choices.change(lambda choices: choices.joining(plain(address), plain(other)))
 
     def separate(self, address: str) -> None:
-        self._choices.change(lambda choices: choices.separating(_plain(address)))
+        self._choices.change(lambda choices: choices.separating(plain(address)))
+
+    def dismiss_question(self, id_: str) -> None:
+        self._choices.change(lambda choices: replace(choices, dismissed=tuple(sorted({*choices.dismissed, id_}))))
 
     def set_address_book(self, addresses: Sequence[str]) -> None:
-        self._exchanges.set_contacts(map(_plain, addresses))
+        self._exchanges.set_contacts(map(plain, addresses))
 
     def by_importance(self, search: str = "", unconfirmed: bool = False) -> list[str]:
-        """Main addresses. Writing to someone says more than hearing from them."""
+        """Main addresses."""
+        return [tally.address for tally in self.tallies(search, unconfirmed)]
+
+    def tallies(self, search: str = "", unconfirmed: bool = False) -> list[Tally]:
+        """One for each person, the most important first."""
         choices, wanted = self._choices.value, fold(search.strip())
-        received: Counter[str] = Counter()
-        sent: Counter[str] = Counter()
-        found = set()
-        absent = (Tally(address, "", 0, 0) for address in choices.confirmed)
-        for tally in (*self._exchanges.tallies(), *absent):
-            main = choices.main(tally.address)
-            received[main] += tally.received
-            sent[main] += tally.sent
-            if not wanted or wanted in fold(f"{tally.address} {tally.name}"):
-                found.add(main)
-        return sorted(
-            (main for main in found if not (unconfirmed and choices.label(main))),
-            key=lambda main: (-3 * sent[main] - min(received[main], 2 + 5 * sent[main]), -received[main], main),
-        )
+        people = {tally.address: tally for tally in self._exchanges.tallies()}
+        people |= {address: Tally(address, "", 0, 0) for address in choices.confirmed.keys() - people.keys()}
+        found = {choices.main(a) for a, one in people.items() if not wanted or wanted in fold(f"{a} {one.name}")}
+        for other, main in choices.joined.items():
+            if its := people.pop(other, None):
+                _, name, received, sent = people.get(main, Tally(main, its.name, 0, 0))
+                people[main] = Tally(main, name, received + its.received, sent + its.sent)
+        if unconfirmed:
+            found -= {main for main in choices.confirmed if choices.label(main)}
+        return sorted(map(people.__getitem__, found), key=lambda one: (-one.importance, -one.received, one.address))
+
+    def places(self, people: Sequence[str], with_sent: bool, limit: int) -> list[Place]:
+        """Where the newest mail with these people is."""
+        mains = {self.choices.main(plain(address)) for address in people}
+        others = [other for other, main in self.choices.joined.items() if main in mains]
+        return self._exchanges.places([*mains, *others], with_sent, limit)
 
     def describe(self, address: str, latest: Features | None = None) -> Person:
-        mail, found, confirmed = self.guess(_plain(address), latest)
-        name = self.classes.name
-        main, *others = mail.addresses
-        counts = (mail.received_count, mail.sent_count)
-        label, user_is, tag = name(found.label), name(found.user_is), found.tag and name(found.tag)
+        mail, found, confirmed = self.guess(plain(address), latest)
+        classes = self.classes
+        label, tag = classes.name(found.label), self.tag_for(found.tag)
         # The user is nothing to a program.
-        user_is = "" if found.label == "Automated" else user_is
-        called = mail.name if mail.relayed_by is None else mail.relayed_by
-        return Person(main, others, called, *counts, label, found.probability, user_is, confirmed, tag, found.evidence)
+        user_is = "" if found.label == "Automated" else classes.name(found.user_is)
+        return Person(
+            address=mail.addresses[0],
+            other_addresses=list(mail.addresses[1:]),
+            name=mail.name if mail.relayed_by is None else mail.relayed_by,
+            received=mail.received_count,
+            sent=mail.sent_count,
+            label=label,
+            probability=found.probability,
+            user_is=user_is,
+            confirmed=confirmed,
+            tag=tag and classes.name(tag),
+            evidence=found.evidence,
+            in_words=text("byOwnWord", label) if found.is_own_word else classes.in_words(found.label),
+            user_in_words="" if found.user_is in classes.lineage(found.label) else text("youAre", user_is),
+        )
+
+    def tag_for(self, id_: str | None) -> str | None:
+        """A class whose tag is switched off gives way to the next broader one."""
+        return next(filter(self.is_tagged, self.classes.lineage(id_ or "")), None)
+
+    def is_tagged(self, id_: str) -> bool:
+        return self._settings.value.tag_automated if id_ == "Automated" else id_ not in self.choices.untagged
+
+    def switch_tag(self, id_: str, is_on: bool) -> None:
+        def switched(choices: Choices) -> Choices:
+            others = tuple(other for other in choices.untagged if other != id_)
+            return replace(choices, untagged=others if is_on else (*others, id_))
+
+        if id_ == "Automated":
+            self._settings.change(lambda settings: replace(settings, tag_automated=is_on))
+        else:
+            self._choices.change(switched)
 
     def broad_class(self, address: str) -> str:
         """Nothing where MailMind is not sure enough to tag."""
@@ -140,12 +202,7 @@ class Relationships:
         return self.classes.lineage(found.label)[-1] if is_sure else ""
 
     def is_forged(self, features: Features) -> bool:
-        if not (features.delivery and any(verdict.is_forged for verdict in features.delivery.verdicts)):
-            return False
-        if self._own_servers is None:
-            servers = map(own_server, self._exchanges.newest_in_inboxes(_SAMPLE_OF_INBOX))
-            self._own_servers = frozenset(server for server in servers if server is not None)
-        return is_forged(features, self._own_servers)
+        return self.correspondents.is_forged(features)
 
     def other_party(self, features: Features) -> tuple[str, bool] | None:
         """Their address, and whether the message was sent to them."""
@@ -174,82 +231,43 @@ class Relationships:
     def guess(self, address: str, latest: Features | None = None) -> tuple[Correspondence, Guess, bool]:
         """With whether the user has said so. `latest` is a message that may not have been learned yet."""
         choices, settings = self._choices.value, self._settings.value
-        addresses = choices.addresses(address)
-        filed = self._exchanges.filed_in(addresses, _FILED)
-        mail = replace(self._correspondence(addresses, latest), folders=[path for _, path in filed[:NEWEST]])
+        mail = self.correspondents.mail_with(choices.addresses(address), latest)
         known, evidence = choices.label(address), text("signConfirmed")
         if not known and settings.folder_classes:
+            filed = self._exchanges.filed_in(mail.addresses, _FILED)
             ruled = (
                 (settings.folder_classes.get(is_within(key, settings.folder_classes) or ""), p) for key, p in filed
             )
             for (label, path), _ in Counter(pair for pair in ruled if pair[0] in self.classes.ids).most_common(1):
                 known, evidence = label, text("signFolder", path)
-        found = guess(mail, self._sample()[0], self.lexicon(), known)
-        if found.tag == "Automated" and not settings.tag_automated:
-            found = replace(found, tag=None)
+        taught = self._taught()
+        found = guess(mail, taught.user, taught.lexicon, taught.ties, known)
         return mail, replace(found, evidence=[evidence]) if known else found, bool(known)
 
     def lexicon(self) -> Lexicon:
-        choices, own, built = self._choices.value, self._own_words.value, self._built
-        if not built or built[0] is not choices or built[1] is not own:
-            lessons = list(self._lessons(choices))
-            usual = self._sample()[1].bags[0] if lessons or own.trained else None
-            self._built = built = (choices, own, Lexicon(choices.classes, own, lessons, usual))
-        return built[2]
+        return self._taught().lexicon
 
-    def _lessons(self, choices: Choices) -> Iterator[Lesson]:
-        for address in list(choices.confirmed)[-_TEACHERS:]:
-            if label := choices.label(address):
-                addresses = tuple(choices.addresses(address))
-                bags = self._taught.get(addresses) or self._taught.setdefault(
-                    addresses, self._correspondence(addresses, None).bags
-                )
-                answers = choices.classes.answers(label)
-                for side, bag in enumerate(bags):
-                    yield Lesson(bag, side, label)
-                    if len(answers) == 1:
-                        yield Lesson(bag, 1 - side, answers[0])
-
-    def _correspondence(self, addresses: Sequence[str], latest: Features | None) -> Correspondence:
-        exchanges = self._exchanges
-        found = [exchanges.newest(addresses, sent, NEWEST) for sent in (False, True)]
-        counts = [
-            len(part) if len(part) < NEWEST else exchanges.count(addresses, bool(n)) for n, part in enumerate(found)
-        ]
-        # Mail that only claims to be the user's counts once it is learned, when its folder can bear that out.
-        for address, name, sent in correspondents(latest, exchanges.me()) if latest else ():
-            if latest and not sent and address in addresses and all(other.date != latest.date for _, other in found[0]):
-                found[0].insert(0, (name, latest))
-                counts[0] += 1
-        genuine = [(name, features) for name, features in found[0] if not self.is_forged(features)]
-        counts[0], found[0] = counts[0] - len(found[0]) + len(genuine), genuine
-        name = next((name for part in found for name, _ in part if name), "")
-        given = name_words(name, addresses[0])[:1]
-        kin = {term(Kind.CUE, f"{word} {first}"): label for word, label in kin_words().items() for first in given}
-        return Correspondence(
-            addresses,
-            name,
-            [features for _, features in found[0]],
-            [features for _, features in found[1]],
-            counts[0],
-            counts[1],
-            in_address_book=exchanges.is_contact(addresses),
-            introduced_as=[kin[mention] for mention in exchanges.mentioned(kin)] if found[1] else [],
-        )
-
-    def _sample(self) -> tuple[User, Correspondence]:
-        """The user as their mail shows them, and mail that shows the words that everyone uses."""
-        me, sampled = self._exchanges.me(), self._sampled
-        if not sampled or sampled[0].addresses != me:
-            sample = self._exchanges.sample(_SAMPLE)
-            own = [features for features in sample if features.sender in me]
-            names = Counter(f.sender_name for f in own if f.sender_name) or Counter(
-                name for f in sample for to, name in zip(f.recipients, f.addressees, strict=False) if name and to in me
-            )
-            user = User(me, [name for name, _ in names.most_common(1)], bool(own))
-            self._sampled = sampled = (user, Correspondence((), received=sample))
-        return sampled
+    def _taught(self) -> _Taught:
+        choices, own, taught = self._choices.value, self._own_words.value, self._built
+        user, usual = self.correspondents.sample()
+        if not taught or taught.choices is not choices or taught.own_words is not own or taught.user is not user:
+            labels = {a: label for a in (*choices.confirmed, *choices.joined) if (label := choices.label(a))}
+            teachers = [main for main in choices.confirmed if main in labels][-_TEACHERS:]
+            examples = [self.correspondents.example(choices.addresses(main)) for main in teachers]
+            lessons = [lesson for e in examples for lesson in _lessons(choices.classes, e, labels[e.addresses[0]])]
+            lexicon = Lexicon(choices.classes, own, lessons, usual.bags[0] if lessons or own.trained else None)
+            ties = Ties(choices.classes, user, labels, examples, usual)
+            self._built = taught = _Taught(choices, own, user, lexicon, ties)
+        return taught
 
 
-def _plain(address: str) -> str:
+def _lessons(classes: Classes, example: Example, label: str) -> Iterator[Lesson]:
+    answers = classes.answers(label)
+    for side, bag in enumerate(example.bags):
+        yield Lesson(bag, side, label)
+        if len(answers) == 1:
+            yield Lesson(bag, 1 - side, answers[0])
+
+
+def plain(address: str) -> str:
     return without_tag(normalize_address(address))

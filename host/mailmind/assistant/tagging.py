@@ -90,7 +90,8 @@ class Tagging:
             address, sent = self._people.other_party(features) or ("", True)
             is_untagged = sent or self._people.is_forged(features)
             if not is_untagged and address not in by_sender:
-                by_sender[address] = tags.get(self._people.guess(address, features)[1].tag or "")
+                _, guessed, _ = self._people.guess(address, features)
+                by_sender[address] = tags.get(self._people.tag_for(guessed.tag) or "")
             found.append(None if is_untagged else by_sender[address])
         return found
 
@@ -99,9 +100,12 @@ class Tagging:
         return tag is not None and tag != self.tags().get("Automated")
 
     def note_applied(self, tag_keys: Mapping[str, str | None]) -> None:
-        """By message. One with no tag has been seen to arrive all the same."""
+        """By message. One with no tag has been seen to arrive all the same.
+
+        An empty key says that MailMind has taken its tag off, which must not pass for the user's doing.
+        """
         labels = {tag.key: id_ for id_, tag in self.tags().items()} if any(tag_keys.values()) else {}
-        self._journal.note_arrivals({key: labels.get(tag or "") for key, tag in tag_keys.items()})
+        self._journal.note_arrivals({key: tag and labels.get(tag) for key, tag in tag_keys.items()})
 
     def note_changed(self, key: str, features: Features, added: Sequence[str]) -> bool:
         """The user has put these tags on the message. Returns whether that corrected its sender's class."""

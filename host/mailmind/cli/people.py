@@ -6,14 +6,21 @@ from typing import Annotated
 
 import typer
 
+from mailmind.assistant import asking
 from mailmind.assistant.relationships import Person
 from mailmind.cli.options import AsJson, InThunderbird, open_assistant
 from mailmind.cli.output import percent, say, say_json, say_table, warn
+
+_CANDIDATES, _QUESTIONS = 10, 30
 
 
 def people(
     search: Annotated[str, typer.Argument(help="Part of a name or an address.", show_default=False)] = "",
     limit: Annotated[int | None, typer.Option(min=1, help="Show only this many.")] = None,
+    ask: Annotated[bool, typer.Option("--ask", help="Put first those whose confirmation would teach most.")] = False,
+    candidates: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="Rank your colleagues as Manager or as Employee.")
+    ] = None,
     thunderbird: InThunderbird = False,
     as_json: AsJson = False,
 ) -> None:
@@ -21,11 +28,20 @@ def people(
 
     Example: mailmind people --limit 20
     """
+    if candidates is not None and (search or ask):
+        raise typer.BadParameter("--candidates ranks all your colleagues. Leave out SEARCH and --ask")
     with open_assistant(thunderbird) as assistant:
-        addresses = assistant.people.by_importance(search)[:limit]
-        if not addresses:
+        if candidates is not None:
+            role = assistant.people.classes.find(candidates)
+            _show_candidates(asking.candidates(assistant.people, role, limit or _CANDIDATES), as_json)
+            return
+        tallies = assistant.people.tallies(search)
+        if not tallies:
             warn("Nobody matches." if search else "Nobody is known yet. Run `mailmind train PATH --me ADDRESS` first.")
-        _show(map(assistant.people.describe, addresses), as_json)
+        if ask:
+            _show(asking.most_telling(assistant.people, tallies, (), limit or _QUESTIONS), as_json)
+        else:
+            _show((assistant.people.describe(tally.address) for tally in tallies[:limit]), as_json)
 
 
 def confirm(
@@ -35,7 +51,7 @@ def confirm(
     thunderbird: InThunderbird = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say what someone is to you. It holds for good, and teaches the lexicon.
+    """Say what someone is to you. It holds for good, and reaches those who are like them.
 
     Example: mailmind confirm ann@example.org Sister
     """
@@ -86,6 +102,8 @@ def classes(
     implies: Annotated[str | None, typer.Option(metavar="CLASS", help="The broader class of the one added.")] = None,
     rename: Annotated[tuple[str, str] | None, typer.Option(metavar="CLASS NAME", help="Rename a class.")] = None,
     remove: Annotated[str | None, typer.Option(metavar="CLASS", help="Remove a class.")] = None,
+    tag: Annotated[str | None, typer.Option(metavar="CLASS", help="Switch a class's tag on.")] = None,
+    no_tag: Annotated[str | None, typer.Option(metavar="CLASS", help="Switch a class's tag off.")] = None,
     thunderbird: InThunderbird = False,
     as_json: AsJson = False,
 ) -> None:
@@ -93,20 +111,33 @@ def classes(
 
     Example: mailmind classes --add Landlord --implies Business
     """
-    with open_assistant(thunderbird, to_change=bool(add or rename or remove)) as assistant:
+    with open_assistant(thunderbird, to_change=bool(add or rename or remove or tag or no_tag)) as assistant:
         old, new = rename or (None, "")
         assistant.people.change_classes(add, implies, old, new, remove)
-        for described in assistant.people.classes.described():
+        for name, is_on in ((tag, True), (no_tag, False)):
+            if name:
+                assistant.people.switch_tag(assistant.people.classes.find(name), is_on)
+        for described in assistant.people.described_classes():
             if as_json:
                 say_json(described)
             else:
-                say("  " * len(described.implies) + described.name)
+                say("  " * len(described.implies) + described.name + ("" if described.is_tagged else " (no tag)"))
 
 
 def _address(address: str) -> str:
     if "@" not in address.strip("@") or " " in address.strip():
         raise typer.BadParameter(f"{address} is no address. `mailmind people` lists them")
     return address
+
+
+def _show_candidates(found: list[asking.Candidate], as_json: bool) -> None:
+    if not found:
+        warn("No colleague fits. MailMind needs your sent mail, and your address at work.")
+    if as_json:
+        for candidate in found:
+            say_json(candidate)
+    else:
+        say_table(((one.address, one.name[:30], "; ".join(one.evidence)) for one in found), indent="")
 
 
 def _show(found: Iterable[Person], as_json: bool) -> None:

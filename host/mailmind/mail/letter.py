@@ -6,14 +6,20 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from mailmind.languages import any_of, listed
+from mailmind.mail.body import MAX_TEXT
 from mailmind.mail.message import Message
 from mailmind.mail.words import fold
 
-# Tone shows in the first paragraphs. A letter that is longer has no sign-off within reach either.
+# Tone shows in the first paragraphs.
 MAX_OWN_TEXT = 2500
 _SIGN_OFF_CHARACTERS = 160
 _MAX_PHRASES = 8
 _LAST_CHARACTERS = 1200
+_LONGEST_NAME = 30
+_NAME = r"[A-ZÀ-ÖØ-Þ]\w+"
+
+TOGETHER = "&"
+"""In a mention, what stands for the kin word where the writer says "Anna and I"."""
 
 
 class _Patterns(NamedTuple):
@@ -23,6 +29,8 @@ class _Patterns(NamedTuple):
     signature: re.Pattern[str]
     phrase: re.Pattern[str]
     mention: re.Pattern[str]
+    mention_reversed: re.Pattern[str]
+    couple: re.Pattern[str]
 
 
 @cache
@@ -46,8 +54,11 @@ def _patterns() -> _Patterns:
         end=re.compile(rf"\n[ \t]*+(?:(?P<quote>{'|'.join(quote)})|{'|'.join(footer)})"),
         greeting=re.compile(rf"\W*{salutations}{names}( ?[,:;!-]|\.\.| *\n| *$)?"),
         signature=re.compile(rf"(?:\n|[.!?)] )[ -]*+{closings}{names}[ ,.!x]*(?=\n)"),
-        phrase=re.compile(rf" ((?:{words('phrase_starts')}) \w+)"),
-        mention=re.compile(rf" (?:{words('my')}) (\w+)[, (]{{1,2}}([A-ZÀ-ÖØ-Þ]\w+)"),
+        phrase=re.compile(rf" ({words('phrase_starts')})\s+(\w+)"),
+        mention=re.compile(rf"\s(?:{words('my')})\s+(\w+)[,\s(]{{1,3}}({_NAME})"),
+        # These two begin with what is rare, because trying them at every capital would slow all learning.
+        mention_reversed=re.compile(rf"(?:, | \()(?:{words('my')})\s+(\w+)[,.)]"),
+        couple=re.compile(rf" (?:{words('and_i')})\b"),
     )
 
 
@@ -66,6 +77,7 @@ class Letter:
     def __init__(self, message: Message) -> None:
         self._message = message
         end = _patterns().end.search(f"\n{message.text[:MAX_OWN_TEXT]}\n")
+        self._has_end = bool(end) or len(message.text) < MAX_OWN_TEXT
         self._quotes = bool(end and end["quote"])
         self.text = message.text[: end.start() if end else MAX_OWN_TEXT]
         """Without quoted mail and footers."""
@@ -80,12 +92,11 @@ class Letter:
             greeting = greeting if greeting and greeting[1] else None
         if greeting:
             yield from _words_of(greeting, "hello:")
-        if len(self.text) < MAX_OWN_TEXT:
-            for signature in _patterns().signature.finditer(f"{text[-_SIGN_OFF_CHARACTERS:]}\n"):
-                yield from _words_of(signature, "signed:")
-        else:
+        for signature in _patterns().signature.finditer(f"{fold(self._last_lines())}\n"):
+            yield from _words_of(signature, "signed:")
+        if not self._has_end:
             yield "mail:long"
-        yield from _patterns().phrase.findall(f" {text}")[:_MAX_PHRASES]
+        yield from map(" ".join, _patterns().phrase.findall(f" {text}")[:_MAX_PHRASES])
 
         if message.sent_by:
             yield f"mail:{message.sent_by}"
@@ -100,8 +111,27 @@ class Letter:
                 yield "mail:unsubscribe"
 
     def mentions(self) -> list[str]:
-        """People whom the writer introduces: "my wife, Anna" gives `wife anna`."""
-        return [fold(" ".join(found)) for found in _patterns().mention.findall(f" {self.text}")[:_MAX_PHRASES]]
+        """People whom the writer introduces: "my wife, Anna" gives `wife anna`, and "Anna and I" gives `& anna`."""
+        patterns = _patterns()
+        found = patterns.mention.findall(f" {self.text}")
+        found += [(match[1], _name_before(match)) for match in patterns.mention_reversed.finditer(self.text)]
+        found += [(TOGETHER, _name_before(match)) for match in patterns.couple.finditer(self.text)]
+        return [fold(f"{word} {name}") for word, name in found if name][:_MAX_PHRASES]
+
+    def _last_lines(self) -> str:
+        """Relatives write long letters, whose sign-off lies beyond the text that is read for its tone."""
+        if self._has_end:
+            return self.text.rstrip()[-_SIGN_OFF_CHARACTERS:]
+        text = self._message.text
+        if self._message.sent_by or len(text) >= MAX_TEXT:
+            return ""
+        end = _patterns().end.search(f"{text}\n", MAX_OWN_TEXT)
+        return text[: end.start() if end else None].rstrip()[-_SIGN_OFF_CHARACTERS:]
+
+
+def _name_before(match: re.Match[str]) -> str:
+    *_, word = "", *match.string[max(match.start() - _LONGEST_NAME, 0) : match.start()].split()
+    return word if re.fullmatch(_NAME, word) else ""
 
 
 def _words_of(match: re.Match[str], prefix: str) -> list[str]:

@@ -14,6 +14,10 @@ class Choices:
     """A class, by a person's main address."""
     joined: dict[str, str] = field(default_factory=dict)
     """The main address, by each other address of the person."""
+    untagged: tuple[str, ...] = ()
+    """The classes whose tag is switched off. Automated has its switch among the settings."""
+    dismissed: tuple[str, ...] = ()
+    """The classes about which People asks no more, as in "Who is your manager?"."""
     tag_secret: str = ""
     """Makes tag keys that tell the mail server nothing."""
     former_tag_secrets: tuple[str, ...] = ()

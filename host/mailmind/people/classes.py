@@ -98,6 +98,11 @@ class Classes:
     def name(self, id_: str) -> str:
         return self.names.get(id_) or (text(f"class_{id_.replace('-', '_')}") if id_ in BUILT_IN else id_)
 
+    def in_words(self, id_: str) -> str:
+        """Someone is "Your mother", but not "Your business". A name that the user chose stays as it is."""
+        is_role = id_ in BUILT_IN and id_ not in GROUPS and id_ not in self.names
+        return text(f"your_{id_.replace('-', '_')}") if is_role else self.name(id_)
+
     def described(self) -> list[Described]:
         """Each class before those that imply it."""
         ordered = sorted(self.ids, key=lambda id_: [self.ids.index(step) for step in self.lineage(id_)[::-1]])

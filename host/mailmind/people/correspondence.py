@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,9 @@ NEWEST = 30
 _GREETED = 2
 # A family may share an address, and one person may sign in two ways.
 _MOST_SHARING = 3
+# Words, with the subject's. A sentence and a name fit.
+_BRIEF = 20
+_REPLY, _FORWARD = term(Kind.CUE, "mail:reply"), term(Kind.CUE, "mail:forward")
 
 
 def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, str, bool]]:
@@ -38,6 +42,26 @@ def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, st
     called = dict(zip(features.recipients, features.addressees, strict=False))
     found = {without_tag(address): called.get(address, "") for address in features.recipients}
     return [(address, name, True) for address, name in found.items() if address not in me]
+
+
+class Note(NamedTuple):
+    """The shape of one message, whatever it says."""
+
+    readers: int
+    words: int
+    is_reply: bool
+    is_forward: bool
+    is_copy: bool
+    """It was sent to the person, but not under To."""
+
+    @classmethod
+    def of(cls, features: Features, is_copy: bool = False) -> "Note":
+        cues, words = features.cues.tolist(), len(features.repeats) - features.repeats.count(0)
+        return cls(len(features.recipients), words, _REPLY in cues, _FORWARD in cues, is_copy)
+
+    @property
+    def is_brief(self) -> bool:
+        return self.words <= _BRIEF
 
 
 @dataclass(frozen=True)
@@ -52,12 +76,29 @@ class Correspondence:
     """The folder of each message that the user has filed."""
     in_address_book: bool = False
     introduced_as: Sequence[str] = ()
-    """Classes, from "my wife, Anna" in the user's mail to anyone."""
+    """Classes, from "my wife, Anna" in the user's mail to anyone, or from "Mum" as the name under To."""
+    named_with_user: int = 0
+    """How often the user has written "Anna and I"."""
+
+    @cached_property
+    def notes_received(self) -> list[Note]:
+        return list(map(Note.of, self.received))
+
+    @cached_property
+    def notes_sent(self) -> list[Note]:
+        return [Note.of(features, not self._is_to_them(features)) for features in self.sent]
+
+    @cached_property
+    def sent_alone(self) -> list[Note]:
+        return [note for note in self.notes_sent if note.readers == 1]
+
+    def _is_to_them(self, features: Features) -> bool:
+        return any(without_tag(to) in self.addresses for to in features.recipients[: len(features.addressees)])
 
     @cached_property
     def bags(self) -> tuple[Bag, Bag]:
         """What they wrote, and what was written to them. A count is a number of messages."""
-        to_them = [f for f in self.sent if set(map(without_tag, f.recipients[: len(f.addressees)])) & {*self.addresses}]
+        to_them = [features for features, note in zip(self.sent, self.notes_sent, strict=True) if not note.is_copy]
         return _pool(self.received), _pool(to_them)
 
     @cached_property

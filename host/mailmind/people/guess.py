@@ -1,15 +1,19 @@
 """From the mail with one person to what they are to the user, and whether that is sure enough for a tag."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mailmind.arrays import Floats
-from mailmind.people.classes import GROUPS, Classes
+from mailmind.people.classes import BUILT_IN, GROUPS, Classes
 from mailmind.people.correspondence import Correspondence
 from mailmind.people.lexicon import Lexicon
-from mailmind.people.signs import Signs, User
-from mailmind.people.weights import weigh
+from mailmind.people.partner import partner_chance, partner_points
+from mailmind.people.signs import Signs
+from mailmind.people.ties import Tie, Ties
+from mailmind.people.user import User
+from mailmind.people.weights import TIES, weigh
 from mailmind.wording import text
 
 # A wrong "Friend" on opposing counsel is worse than no tag, and a wrong "Business" is harmless.
@@ -24,6 +28,8 @@ _HEAD_START = (
     | dict.fromkeys(("Parent", "Mother", "Father", "Child", "Sibling", "Manager", "Employee"), 1.0)
 )
 _INTRODUCED = 5.0
+# Against its group's head start, a class needs a tie of about two thirds: one person at the firm, or two in a folder.
+_TIED = 7.0
 _REASONS = 3
 # "Bulk headers" is a reason for Automated, but their absence is no reason for anything.
 _TELLING = 0.4
@@ -39,18 +45,20 @@ class Guess:
     evidence: list[str]
     shares: dict[str, float]
     """The label, and the groups with what is left of their probability."""
+    is_own_word: bool = False
+    """Only what a stranger says of himself makes him a relative."""
 
 
-def guess(mail: Correspondence, user: User, lexicon: Lexicon, known: str | None = None) -> Guess:
+def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, known: str | None = None) -> Guess:
     """`known` is a class that the user has given the person."""
     classes, signs = lexicon.classes, Signs(mail, user, lexicon)
     if known:
         return Guess(known, 1.0, _answer(classes, known, signs), known, [], {known: 1.0})
-    values = signs.values()
-    points = weigh(values)
-    odds = np.exp(points.sum(axis=0))
-    chances = {group: float(p) for group, p in zip(GROUPS, odds / odds.sum(), strict=True)}
-    shares = {group: chance for group, chance in chances.items() if group in classes.ids} or {classes.ids[0]: 0.0}
+    values = signs.values
+    ties = circle.of(mail, signs.is_program())
+    as_partner = partner_points(signs)
+    partner = partner_chance(as_partner, circle.has_partner)
+    shares = _group_shares(signs, ties, partner)
     group = max(shares, key=shares.__getitem__)
 
     # A firm's desk is one correspondent, whoever answers there.
@@ -60,30 +68,100 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, known: str | None 
         tag = "Automated" if group == "Automated" and not values["list"] else None
         return Guess("Automated", 1.0, "Automated", tag, [text("signRelayed")], {"Automated": 1.0})
 
-    scores = signs.class_scores() + [_INTRODUCED * (id_ in mail.introduced_as) for id_ in classes.ids]
-    label, within = _narrowest(classes, group, scores)
+    scores = _class_scores(signs, ties)
+    chances = _class_chances(classes, group, scores)
+    partner_in_group = partner / shares[group] if group == "Family" else 0
+    if partner_in_group:
+        chances += partner_in_group * (_class_chances(classes, "Spouse", scores) - chances)
+    label, within = _narrowest(classes, group, chances)
+
     # Strangers on a discussion list are nothing to the user, whatever their tone.
     stranger = not signs.is_acquainted() and (group in ("Friend", "Family") or (group == "Business" and values["list"]))
-    # A private address that the user writes to is as likely a plumber's, unless something sounds like friendship.
-    unproven = group == "Friend" and max(values["tone_Friend"], values["folder_Friend"]) < _FRIENDLY
-    tag = group if shares[group] >= _TAG_FROM.get(group, 1) and not (stranger or unproven) else None
-    gains = points[:, GROUPS.index(group)] - points.mean(axis=1) if group in GROUPS else np.zeros(len(values))
-    telling = sorted((-gain, name) for name, gain in zip(values, gains.tolist(), strict=True) if gain > _TELLING)
-    evidence = [text(f"sign_{name}") for _, name in telling if name != "always" and values[name] > 0][:_REASONS]
+    tag = group if not stranger and _is_sure(signs, group, ties, partner) else None
+    evidence = _evidence(signs, group, ties, as_partner if partner_in_group > 0.5 else {})
     if stranger:
         evidence.append(text("signStranger"))
     probability = shares[group] * within
     shares |= {group: shares[group] - probability} | {label: probability}
-    return Guess(label, probability, _answer(classes, label, signs), tag, evidence, shares)
+    is_own_word = bool(stranger and group == "Family" and mail.received)
+    return Guess(label, probability, _answer(classes, label, signs), tag, evidence, shares, is_own_word)
 
 
-def _narrowest(classes: Classes, group: str, scores: Floats) -> tuple[str, float]:
-    """The narrowest class of the group that is probable, and its probability within the group."""
-    # A class of the user's own that belongs to no group may be the answer in any.
-    members = [line[-1] == group or line[-1] in classes.added for line in map(classes.lineage, classes.ids)]
-    logs = np.where(members, scores + [_HEAD_START.get(id_, 0) for id_ in classes.ids], -np.inf)
+def _group_shares(signs: Signs, ties: Sequence[Tie], partner: float) -> dict[str, float]:
+    """The chance of each group that the user has kept. A partner is family, whatever else they are."""
+    classes = signs.classes
+    from_ties = [sum(_gain(classes, tie, group) for tie in ties) for group in GROUPS]
+    odds = np.exp(weigh(signs.values).sum(axis=0) + from_ties)
+    chances = {group: (1 - partner) * float(p) for group, p in zip(GROUPS, odds / odds.sum(), strict=True)}
+    chances["Family"] += partner
+    return {group: chance for group, chance in chances.items() if group in classes.ids} or {classes.ids[0]: 0.0}
+
+
+def _gain(classes: Classes, tie: Tie, group: str) -> float:
+    tied_to = classes.lineage(tie.label)[-1]
+    # Relatives are in the same threads as friends, and must not be taken for friends because of that.
+    is_for_group = tied_to == group or (tie.kind, tied_to, group) == ("threads", "Friend", "Family")
+    return TIES[tie.kind].get(tied_to, 0) * tie.strength if is_for_group else 0
+
+
+def _is_sure(signs: Signs, group: str, ties: Sequence[Tie], partner: float) -> bool:
+    """Enough for a tag. Anyone can take a confirmed person's name or words, so those earn none."""
+    firm_ties = [tie for tie in ties if tie.kind not in ("name", "words")]
+    # A private address that the user writes to is as likely a plumber's, unless something sounds like friendship.
+    friendly = [signs.values["tone_Friend"], signs.values["folder_Friend"]]
+    friendly += [tie.strength for tie in firm_ties if _gain(signs.classes, tie, "Friend")]
+    is_unproven = group == "Friend" and max(friendly) < _FRIENDLY
+    return not is_unproven and _group_shares(signs, firm_ties, partner)[group] >= _TAG_FROM.get(group, 1)
+
+
+def _evidence(signs: Signs, group: str, ties: Sequence[Tie], as_partner: Mapping[str, float]) -> list[str]:
+    """What the user has confirmed comes first, and then what shows a partner."""
+    classes, values = signs.classes, signs.values
+    points = weigh(values)
+    gains = points[:, GROUPS.index(group)] - points.mean(axis=1) if group in GROUPS else np.zeros(len(values))
+    for_group = {name: gain for name, gain in zip(values, gains.tolist(), strict=True) if values[name] > 0}
+    telling = [
+        name
+        for by_name in (as_partner, for_group)
+        for name, gain in sorted(by_name.items(), key=lambda pair: -pair[1])
+        if gain > _TELLING and name != "always"
+    ]
+    tied = [
+        text(f"tie_{tie.kind}", classes.name(tie.label), tie.shared)
+        for tie in sorted(ties, key=lambda tie: -tie.strength)
+        if _gain(classes, tie, group) > _TELLING or (_is_free(classes, tie.label) and tie.strength > _TELLING)
+    ]
+    return [*tied, *(text(f"sign_{name}") for name in dict.fromkeys(telling))][:_REASONS]
+
+
+def _class_scores(signs: Signs, ties: Sequence[Tie]) -> Floats:
+    """In logarithms of odds. A mother's threads are not full of mothers, so most built-in roles go by name alone."""
+    classes = signs.classes
+    scores = signs.class_scores() + [_HEAD_START.get(id_, 0) for id_ in classes.ids]
+    scores += [_INTRODUCED * (id_ in signs.mail.introduced_as) for id_ in classes.ids]
+    for tie in ties:
+        if tie.label not in BUILT_IN or tie.label in (*GROUPS, "Employer") or tie.kind == "name":
+            # A group has its head start already.
+            scores[classes.ids.index(tie.label)] += tie.strength * (_TIED / 2 if tie.label in GROUPS else _TIED)
+    return scores
+
+
+def _is_free(classes: Classes, id_: str) -> bool:
+    """A class of the user's own that belongs to no group may be the answer in any."""
+    return classes.lineage(id_)[-1] in classes.added
+
+
+def _class_chances(classes: Classes, broad: str, scores: Floats) -> Floats:
+    """Of someone who is known to be of the broad class. Each class's chance includes those of the narrower ones."""
+    members = [broad in classes.lineage(id_) or _is_free(classes, id_) for id_ in classes.ids]
+    logs = np.where(members, scores, -np.inf)
     odds = np.exp(logs - logs.max())
-    chances = odds / odds.sum() @ (classes.implies > 0)
+    chances: Floats = odds / odds.sum() @ (classes.implies > 0)
+    return chances
+
+
+def _narrowest(classes: Classes, group: str, chances: Floats) -> tuple[str, float]:
+    """The narrowest class of the group that is probable, and its probability within the group."""
     probable = [(id_, min(float(p), 1)) for id_, p in zip(classes.ids, chances, strict=True) if p >= _PROPOSE_FROM]
     return max(probable, key=lambda found: len(classes.lineage(found[0])), default=(group, 1.0))
 

@@ -44,6 +44,13 @@ class Bag(NamedTuple):
         starts = run_starts(terms[order])
         return cls(terms[order[starts]], np.add.reduceat(counts[order], starts))
 
+    def counts_of(self, terms: Terms) -> Floats:
+        """Of a pooled bag."""
+        if not len(self.terms):
+            return np.zeros(len(terms))
+        places = self.terms[:-1].searchsorted(terms)
+        return np.where(self.terms[places] == terms, self.counts[places], 0.0)
+
 
 class Lesson(NamedTuple):
     """Words that someone of a class wrote, or that were written to them."""

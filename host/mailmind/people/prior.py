@@ -45,6 +45,12 @@ def kin_words() -> dict[str, str]:
 
 
 @cache
+def kin_names() -> dict[str, str]:
+    """The class of whoever is called "Mum" or "Tante"."""
+    return {word: id_ for id_, words in _by_class("called") for word in _split(words)}
+
+
+@cache
 def listed(name: str) -> frozenset[str]:
     """One of the lists about addresses."""
     return frozenset(_split(_address_lists()[name]))

@@ -26,6 +26,7 @@ _WEIGHTS = {
     "unsubscribe": (-0.5, 0.0, -0.5, -0.5, 2.0),
     "alike": (0.0, 0.0, -1.0, -1.0, 3.0),
     "kin_greeting": (-0.5, -0.5, -0.5, 3.5, -0.5),
+    "with_colleagues": (0.5, 1.0, 0.0, -1.0, 0.5),
     "tone_Colleague": (1.5, 0.5, -1.0, -1.0, 0.0),
     "tone_Business": (0.0, 2.5, -1.5, -1.5, 0.0),
     "tone_Friend": (-0.5, -1.5, 3.0, 0.0, -1.0),
@@ -37,6 +38,29 @@ _WEIGHTS = {
     "folder_Family": (-0.5, -0.5, -0.5, 2.5, 0.0),
     "folder_Automated": (0.0, 0.0, -0.5, -0.5, 2.0),
 }
+
+PARTNER = {
+    "bare_notes": 2.0,
+    "your_endearments": 2.2,
+    "their_endearments": 1.5,
+    "couple": 1.5,
+    "household": 2.0,
+    "shared_address": 3.0,
+    "surname": 3.5,
+    "own_domain": -2.0,
+    "tone_Business": -1.5,
+    "kin_greeting": -8.0,
+}
+"""What each sign says for being the user's partner."""
+
+TIES = {
+    "firm": {"Business": 3.0, "Automated": 3.0, "Colleague": 4.0, "Friend": 1.0},
+    "threads": {"Business": 3.0, "Colleague": 2.0, "Friend": 3.0, "Family": 2.0},
+    "folder": dict.fromkeys(("Business", "Automated", "Colleague", "Friend", "Family"), 3.0),
+    "name": dict.fromkeys(("Business", "Colleague", "Friend", "Family"), 6.0),
+    "words": dict.fromkeys(("Business", "Automated", "Colleague", "Friend"), 2.0),
+}
+"""What a tie to someone of a group says for that group. A relative's firm says nothing of those who work there."""
 
 
 def weigh(signs: Mapping[str, float]) -> Floats:

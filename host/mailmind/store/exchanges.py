@@ -25,6 +25,19 @@ class Tally(NamedTuple):
     received: int
     sent: int
 
+    @property
+    def importance(self) -> int:
+        """Writing to someone says more than hearing from them."""
+        return 3 * self.sent + min(self.received, 2 + 5 * self.sent)
+
+
+class Place(NamedTuple):
+    key: int
+    """The number of the message's key."""
+    date: int
+    folder: str
+    is_sent: bool
+
 
 class _Exchange(NamedTuple):
     address: str
@@ -105,10 +118,22 @@ class Exchanges:
             inboxes = db.execute("SELECT id FROM folders WHERE role = 'inbox'").fetchall()
             return [[unpack_record(record) for (record,) in db.execute(query, [id_, limit])] for (id_,) in inboxes]
 
-    def mentioned(self, terms: Collection[int]) -> set[int]:
-        query = f"SELECT term FROM mentions WHERE term IN {LIST} AND {_IS_OWN.format(table='mentions')}"
+    def mentioned(self, terms: Collection[int]) -> dict[int, int]:
+        """Those that the user's own messages have, each with the number of those."""
+        query = f"""SELECT term, count(*) FROM mentions WHERE term IN {LIST} AND {_IS_OWN.format(table="mentions")}
+            GROUP BY term"""
         with self._database.reading() as db:
-            return {term for (term,) in db.execute(query, [as_list(terms)])}
+            return dict(db.execute(query, [as_list(terms)]))
+
+    def places(self, addresses: Sequence[str], with_sent: bool, limit: int) -> list[Place]:
+        """Where the newest mail with these addresses is. A message that is in two folders has two places."""
+        query = f"""SELECT messages.key, newest.date, folders.key, sent FROM (
+                SELECT DISTINCT date, message, sent FROM exchanges
+                WHERE address IN {LIST} AND sent <= ? AND {_COUNTS} ORDER BY date DESC LIMIT ?
+            ) AS newest JOIN messages ON messages.id = newest.message JOIN filings USING (message)
+            JOIN folders ON folders.id = folder ORDER BY newest.date DESC, messages.key"""
+        with self._database.reading() as db:
+            return list(map(Place._make, db.execute(query, [as_list(addresses), with_sent, limit])))
 
     def set_contacts(self, addresses: Iterable[str]) -> None:
         with self._database.writing() as db:

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mailmind.assistant import Assistant
-from mailmind.assistant.relationships import Person
+from mailmind.assistant import Assistant, asking, their_mail
+from mailmind.assistant.conversations import Companion
+from mailmind.assistant.relationships import ClassInUse, Person
 from mailmind.languages import names, plain_name
 from mailmind.native.protocol import Action, Count, Lane, MailInfo, Name
-from mailmind.people.classes import Described
+
+_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -34,18 +36,78 @@ class Relationship(Action):
 class PeoplePage:
     people: list[Person]
     total: int
+    questions: list[asking.Question]
 
 
 class People(Action):
     search: Name = ""
     unconfirmed: bool = False
     offset: Count = 0
-    limit: Annotated[int, Field(ge=1, le=500)] = 50
+    limit: Annotated[int, Field(ge=1, le=_PAGE)] = 50
+    shown: list[Name] | None = None
+    """Asks for those next whose answer would teach most. Each answer changes that order, so no offset would do."""
 
     def perform(self, assistant: Assistant) -> PeoplePage:
-        addresses = assistant.people.by_importance(self.search, self.unconfirmed)
-        page = addresses[self.offset : self.offset + self.limit]
-        return PeoplePage([assistant.people.describe(address) for address in page], len(addresses))
+        people = assistant.people
+        tallies = people.tallies(self.search, self.unconfirmed)
+        if self.shown is None:
+            page = [people.describe(tally.address) for tally in tallies[self.offset : self.offset + self.limit]]
+        else:
+            page = asking.most_telling(people, tallies, set(self.shown), self.limit)
+        return PeoplePage(page, len(tallies), [] if self.search else asking.open_questions(people, tallies))
+
+
+@dataclass(frozen=True)
+class Guesses:
+    people: list[Person]
+
+
+class DescribePeople(Action):
+    addresses: Annotated[list[Name], Field(max_length=_PAGE)]
+
+    def perform(self, assistant: Assistant) -> Guesses:
+        return Guesses(list(map(assistant.people.describe, self.addresses)))
+
+
+@dataclass(frozen=True)
+class RankedCandidates:
+    candidates: list[asking.Candidate]
+
+
+class Candidates(Action):
+    label: Name
+    limit: Annotated[int, Field(ge=1, le=_PAGE)] = 10
+
+    def perform(self, assistant: Assistant) -> RankedCandidates:
+        people = assistant.people
+        return RankedCandidates(asking.candidates(people, people.classes.find(self.label), self.limit))
+
+
+class DismissQuestion(Action):
+    label: Name
+
+    def perform(self, assistant: Assistant) -> None:
+        assistant.people.dismiss_question(assistant.people.classes.find(self.label))
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    messages: list[Companion]
+
+
+class MailWith(Action):
+    """With one person, or with all of a class."""
+
+    address: Name | None = None
+    label: Name | None = None
+    with_sent: bool = True
+    limit: Annotated[int, Field(ge=1, le=100_000)] = 50
+
+    def perform(self, assistant: Assistant) -> Whereabouts:
+        people = assistant.people
+        addresses = [self.address] if self.address else []
+        addresses += their_mail.members(people, people.classes.find(self.label)) if self.label else []
+        return Whereabouts(their_mail.mail_with(people, addresses, self.with_sent, self.limit))
 
 
 class Confirm(Action):
@@ -95,7 +157,7 @@ class SetAddressBook(Action):
 
 @dataclass(frozen=True)
 class AllClasses:
-    classes: list[Described]
+    classes: list[ClassInUse]
 
 
 class Classes(Action):
@@ -104,10 +166,26 @@ class Classes(Action):
     rename: Name | None = None
     to: Name = ""
     remove: Name | None = None
+    tagged: dict[Name, bool] = {}
 
     def perform(self, assistant: Assistant) -> AllClasses:
-        assistant.people.change_classes(self.add, self.broader, self.rename, self.to, self.remove)
-        return AllClasses(assistant.people.classes.described())
+        people = assistant.people
+        people.change_classes(self.add, self.broader, self.rename, self.to, self.remove)
+        for name, is_on in self.tagged.items():
+            people.switch_tag(people.classes.find(name), is_on)
+        return AllClasses(people.described_classes())
 
 
-ACTIONS = (Relationship, People, Confirm, Join, OwnBooks, SetAddressBook, Classes)
+ACTIONS = (
+    Relationship,
+    People,
+    DescribePeople,
+    Candidates,
+    DismissQuestion,
+    MailWith,
+    Confirm,
+    Join,
+    OwnBooks,
+    SetAddressBook,
+    Classes,
+)
