@@ -8,29 +8,40 @@ three example messages are then scored too.
 
 import csv
 import os
+import random
 import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from mailmind.assistant.asking import most_telling
+from mailmind.cli.options import open_assistant
 from mailmind.mail.features import count_own_words, extract_features, own_terms
 from mailmind.mail.message import parse_message
 from mailmind.people.classes import Classes
 from mailmind.people.correspondence import correspondents
 from mailmind.people.labelled import Labelled, f1_by_class, trained
 from mailmind.people.lexicon import Bag, Lexicon, OwnWords
+from mailmind.people.office import ROLES
 from mailmind.sources.mailbox import find_folders
 from tests.support.programs import mailmind, mailmind_json
 
 _CONFIRMATIONS = 10
+_PAGE = 30
 _CLASSES = Classes()
 
 
 def group(label):
     return _CLASSES.lineage(label)[-1] if label else ""
+
+
+def agrees(right, said):
+    """A label may be broader than the guess, as well as narrower."""
+    return said in _CLASSES.lineage(right) or right in _CLASSES.lineage(said)
 
 
 def table(file):
@@ -47,15 +58,85 @@ def report(name, pairs):
     print(f"| {name} | {len(pairs)} | {accuracy:.2f} | {np.mean([*f1.values()]):.2f} | {f1['Family']:.2f} | {tagged} |")
 
 
-def guesses(corpus, owner, addresses, labels, scratch):
-    """With nothing confirmed, and after confirming the labelled people who come first on the People page."""
-    os.environ["MAILMIND_HOME"] = str(scratch / owner)
-    mailmind("train", corpus / owner, *(f"--me={address}" for address in addresses))
-    before = {person["address"]: person for person in mailmind_json("people")}
-    confirmed = [address for address in before if address in labels][:_CONFIRMATIONS]
-    for address in confirmed:
-        mailmind("confirm", address, labels[address])
-    return before, {person["address"]: person for person in mailmind_json("people")}, confirmed
+def everyone(*options):
+    return {person["address"]: person for person in mailmind_json("people", *options)}
+
+
+def in_the_pages_order(labels):
+    """Page by page, as People shows them, until enough of the labelled have been seen."""
+    with open_assistant() as assistant:
+        tallies, shown = assistant.people.tallies(), []
+        while len(labels.keys() & shown) < _CONFIRMATIONS and len(shown) < len(tallies):
+            shown += [person.address for person in most_telling(assistant.people, tallies, shown, _PAGE)]
+    return shown
+
+
+def after_confirming(order, labels):
+    """The guesses after the first labelled people in that order are confirmed. The confirmations are taken back."""
+    confirmed = [address for address in order if address in labels][:_CONFIRMATIONS]
+    confirm({address: labels[address] for address in confirmed})
+    after = everyone()
+    confirm(dict.fromkeys(confirmed))
+    return after
+
+
+def confirm(labels):
+    with open_assistant(to_change=True) as assistant:
+        for address, label in labels.items():
+            assistant.people.confirm(address, label)
+
+
+class Run:
+    """One owner's guesses."""
+
+    def __init__(self, corpus, owner, addresses, labels, scratch):
+        os.environ["MAILMIND_HOME"] = str(scratch / owner)
+        mailmind("train", corpus / owner, *(f"--me={address}" for address in addresses))
+        self.labels, self.before = labels, everyone()
+        self.candidates = {
+            role: [one["address"] for one in mailmind_json("people", "--candidates", role)]
+            for role in ROLES
+            if role in labels.values()
+        }
+        orders = {
+            "that People asks about first": in_the_pages_order(labels),
+            "most important": self.before,
+            "drawn at random": random.Random(owner).sample(sorted(labels), len(labels)),
+        }
+        self.after = {name: after_confirming(order, labels) for name, order in orders.items()}
+
+
+def confirmations(runs):
+    print("| The ten confirmed | Other people | Wrong before | Wrong after |")
+    for name in runs[0].after:
+        others = [
+            [group(label) != group(said[address]["label"]) for said in (run.before, run.after[name])]
+            for run in runs
+            for address, label in run.labels.items()
+            if not run.after[name][address]["confirmed"]
+        ]
+        print(f"| The ten {name} | {len(others)} |", *(f"{wrong} |" for wrong in np.sum(others, axis=0)))
+
+
+def candidates(runs):
+    for role, first in (("Manager", 3), ("Employee", 10)):
+        found = [
+            ([run.labels.get(address) for address in run.candidates[role][:first]], [*run.labels.values()])
+            for run in runs
+            if role in run.candidates
+        ]
+        owners = sum(role in ranked for ranked, _ in found)
+        among, labelled = (sum(labels.count(role) for labels in side) for side in zip(*found, strict=True))
+        print(f"{role}, first {first}: {owners} of {len(found)} owners, {among} of {labelled} addresses")
+
+
+def chances(pairs):
+    print("| Shown | Guesses | Mean | Right |")
+    for low, high in pairwise((0, 0.6, 0.8, 0.95, 1.01)):
+        band = [(right, said) for right, said in pairs if low <= said["probability"] < high]
+        shown = np.mean([said["probability"] for _, said in band])
+        right = np.mean([agrees(right, said["label"]) for right, said in band])
+        print(f"| From {low:.0%} | {len(band)} | {shown:.0%} | {right:.0%} |")
 
 
 def labelled_mail(corpus, owner, addresses, labels):
@@ -103,7 +184,7 @@ def exact_roles(pairs):
         only_group = sum(given == right[-1:] for right, given in said)
         print(f"{name}: {len(found)} people, {exact} exact, {broader} a broader role, {only_group} the group alone")
     proposed = [(right, said["label"]) for right, said in pairs if len(_CLASSES.lineage(said.get("label", ""))) > 1]
-    fitting = sum(a in _CLASSES.lineage(b) or b in _CLASSES.lineage(a) for a, b in proposed)
+    fitting = sum(agrees(*pair) for pair in proposed)
     print(f"Roles proposed: {len(proposed)}, of which {fitting} agree with the label")
 
 
@@ -126,22 +207,15 @@ def main(corpus, post=None):
     for row in table(corpus / "labels.tsv"):
         labels[row["owner"]][row["address"]] = row["label"]
     with tempfile.TemporaryDirectory() as directory:
-        runs = {
-            owner: guesses(corpus, owner, owners[owner], labels[owner], Path(directory)) for owner in sorted(owners)
-        }
-
-        def pairs(chosen, run=0, unconfirmed=False):
-            found = ((owner, address) for owner in chosen for address in labels[owner])
-            kept = ((o, a) for o, a in found if not (unconfirmed and a in runs[o][2]))
-            return [(labels[owner][address], runs[owner][run].get(address, {})) for owner, address in kept]
-
+        runs = [Run(corpus, owner, owners[owner], labels[owner], Path(directory)) for owner in sorted(owners)]
+        pairs = [(label, run.before[address]) for run in runs for address, label in run.labels.items()]
         print("| Method | People | Accuracy | Macro-F1 | Family F1 | Tags right | Tagged |")
         words_alone(corpus, owners, labels)
-        report("MailMind, nothing confirmed", pairs(runs))
-        report("After ten confirmations for each owner", pairs(runs, 1))
-        report("The people not confirmed, before", pairs(runs, 0, unconfirmed=True))
-        report("The people not confirmed, after", pairs(runs, 1, unconfirmed=True))
-        exact_roles(pairs(runs))
+        report("MailMind, nothing confirmed", pairs)
+        chances(pairs)
+        exact_roles(pairs)
+        candidates(runs)
+        confirmations(runs)
         if post:
             examples(Path(post), Path(directory))
 

@@ -73,7 +73,7 @@ def test_only_new_mail_of_known_people_is_tagged_beside_the_users_own_tags(tagge
     tagged.wait_for_tags(tagged.deliver(FITZ), "Friend (MailMind)")
     assert not any(person["confirmed"] for person in tagged.user.ask("people")["people"])
     tagged.user.open_picker("Inbox", from_mum, IMAP)
-    tagged.user.wait_to_see("Mother → Child", page="popup")
+    tagged.user.wait_to_see("Your mother? · you: Child", page="popup")
 
 
 def test_a_correction_on_the_people_page_or_by_a_tag_holds_for_later_mail(tagged):
@@ -84,7 +84,7 @@ def test_a_correction_on_the_people_page_or_by_a_tag_holds_for_later_mail(tagged
     user.screen.type("c")
     user.wait_to_see("What is Edna Holt to you?")
     user.screen.type("grandm\n")
-    user.wait_to_see("Grandmother → Grandchild")
+    user.wait_to_see("Your grandmother")
     tagged.wait_for_tags(tagged.deliver(MUM), "Grandmother")
 
     from_fitz = tagged.wait_for_tags(tagged.deliver(FITZ), "Friend")

@@ -2,6 +2,7 @@ import pytest
 
 from mailmind.demo.profile import write_mbox_tree
 from tests.support.mail import ME, acquaintances, compose, message_id
+from tests.support.people import office
 from tests.support.programs import Host, mailmind, mailmind_json
 
 
@@ -74,3 +75,12 @@ def test_the_command_line_shows_thunderbirds_people_and_does_not_disturb_it(mail
         assert "close its Thunderbird" in mailmind("erase", "--yes", status=1).stderr
         assert host.ask("status")["messages"] == 1
     assert len(people()) == 5
+
+
+def test_candidates_are_ranked_questions_put_first_and_tags_switched(tmp_path):
+    write_mbox_tree(tmp_path / "work", {path: raws + office()[path] for path, raws in acquaintances().items()})
+    mailmind("train", tmp_path / "work", "--me", ME)
+    assert mailmind_json("people", "--candidates", "manager")[0]["address"] == "mara@home.example"
+    assert [next(iter(people(*ask))).endswith("@home.example") for ask in ([], ["--ask"])] == [True, False]
+    assert "Colleague (no tag)" in mailmind("classes", "--no-tag", "colleague").stdout
+    assert people("mara") == {"mara@home.example": ("Colleague", False, None)}

@@ -5,23 +5,8 @@ import pytest
 from mailmind.mail.letter import Letter
 from mailmind.mail.message import parse_message
 from mailmind.store.records import features_of
-from tests.support.mail import ME, Mailbox, acquaintances, compose
-
-ROBIN = f"Robin Holt <{ME}>"
-
-
-@pytest.fixture
-def mailbox():
-    mailbox = Mailbox()
-    for path, raws in acquaintances().items():
-        mailbox.file(path, *raws)
-    return mailbox
-
-
-def exchange(mailbox, who, theirs, mine, times=2):
-    mailbox.file("Inbox", *(compose(who, f"Note {n}", theirs) for n in range(times) if theirs))
-    mailbox.file("Sent", *(compose(ROBIN, f"Re: Note {n}", mine, who) for n in range(times) if mine))
-    return mailbox.assistant.people.describe(parse_message(compose(who)).sender)
+from tests.support.mail import Mailbox, compose
+from tests.support.people import ROBIN, exchange
 
 
 def test_each_is_guessed_with_evidence_and_gets_only_a_broad_tag(mailbox):

@@ -2,20 +2,25 @@
 
 import { keyOf } from "../../common/keys.js";
 import { text } from "../../common/text.js";
-import { request } from "../host/port.js";
+import { host, request } from "../host/port.js";
 import { allowance, countDownload } from "../sync/downloads.js";
 import { asStandIn, readOrStandIn } from "../sync/mail.js";
 import { mailbox } from "../sync/mailbox.js";
+import { offerInNotification } from "../thunderbird/addon.js";
 import { realFolderIds } from "../thunderbird/folders.js";
 import { everyMessage, listMessages, pages } from "../thunderbird/lists.js";
 import { changeMessage, currentHeader } from "../thunderbird/messages.js";
 import { definedTags, defineTag, relabelTag, undefineTag } from "../thunderbird/tags.js";
 import { inTurn } from "../time.js";
+import { mailWith } from "./people.js";
 
 const OURS = /^mailmind_[0-9a-f]{8}$/;
 // The host guesses each sender once in a request.
 const CHOSEN_AT_ONCE = 100;
 const READ_SECONDS = 60;
+const MOST_RETAGGED = 100_000;
+// In place of a key, this tells the host that it was not the user who took a tag off.
+const TAKEN_OFF = "";
 
 /** @type {Set<number>} Messages that MailMind is tagging right now. Their events are no corrections. */
 const beingTagged = new Set();
@@ -41,7 +46,18 @@ export async function takeAsCorrection(header, now, before) {
     const { corrected } = await request("retagged", { message: asStandIn(header), added });
     if (corrected) {
       await changeOurTags(header.id, () => added);
+      await offerToRetag(header);
     }
+  }
+}
+
+/** @param {MessageHeader} header Its sender has just been corrected. */
+async function offerToRetag(header) {
+  const { person } = await request("relationship", { message: asStandIn(header) });
+  if (person?.tag && person.received > 1) {
+    const addresses = [person.address, ...person.other_addresses];
+    const offer = text("retagNotice", person.name || person.address, person.tag);
+    await offerInNotification(text("name"), offer, () => retag(addresses));
   }
 }
 
@@ -170,26 +186,106 @@ export async function readForTag(header) {
 export async function tagFolder(folderId) {
   let count = 0;
   for await (const page of pages(await listMessages({ folderId }), CHOSEN_AT_ONCE)) {
-    const chosen = await request("choose_tags", { messages: page.map(asStandIn) });
-    for (const [position, header] of page.entries()) {
-      const wasRemoved = chosen.tagged_before[position] && !header.tags.some(isOurs);
-      if (!wasRemoved && !header.junk) {
-        const tag = chosen.needs_text[position]
-          ? (await request("choose_tags", { messages: [await readForTag(header)] })).tags[0]
-          : chosen.tags[position];
-        count += Number(tag && !header.tags.includes(tag.key) && (await applyTag(header, tag, true)));
-      }
+    for await (const { header, tag } of chooseTags(page)) {
+      count += Number(tag && !header.tags.includes(tag.key) && (await applyTag(header, tag, true)));
     }
   }
   return count;
 }
 
+/**
+ * The tag that each should have now. Junk is left out, and so is mail whose tag the user has removed.
+ *
+ * @param {MessageHeader[]} headers
+ * @returns {AsyncGenerator<{header: MessageHeader, tag: Host.Tag | null}>}
+ */
+async function* chooseTags(headers) {
+  for (let start = 0; start < headers.length; start += CHOSEN_AT_ONCE) {
+    const some = headers.slice(start, start + CHOSEN_AT_ONCE);
+    const chosen = await request("choose_tags", { messages: some.map(asStandIn) });
+    for (const [position, header] of some.entries()) {
+      const wasRemoved = chosen.tagged_before[position] && !header.tags.some(isOurs);
+      if (!wasRemoved && !header.junk) {
+        const tag = chosen.needs_text[position]
+          ? (await request("choose_tags", { messages: [await readForTag(header)] })).tags[0]
+          : chosen.tags[position];
+        yield { header, tag };
+      }
+    }
+  }
+}
+
+/**
+ * Brings one person's mail in line with what they are now. Untagged mail is left alone where tagging is off.
+ *
+ * @param {string[]} addresses
+ * @returns {Promise<number>} How many messages were changed.
+ */
+export function retag(addresses) {
+  return inTurn("retagging", async () => {
+    const { tagging_since: since, untagged_accounts: untagged } = await host.settings();
+    const isDue = (/** @type {MessageHeader} */ header) =>
+      header.tags.some(isOurs) || (since !== null && !untagged.includes(header.folder?.accountId ?? ""));
+    let count = 0;
+    for await (const inFolder of mailWith({ addresses }, { limit: MOST_RETAGGED, withSent: false })) {
+      for await (const { header, tag } of chooseTags(inFolder.filter(isDue))) {
+        if (tag && !header.tags.includes(tag.key)) {
+          count += Number(await applyTag(header, tag, true));
+        } else if (!tag && header.tags.some(isOurs) && (await changeOurTags(header.id, () => []))) {
+          await noteTakenOff([header]);
+          count++;
+        }
+      }
+    }
+    return count;
+  });
+}
+
+/** @param {MessageHeader[]} headers */
+function noteTakenOff(headers) {
+  return request("handled", { tags: Object.fromEntries(headers.map((header) => [keyOf(header), TAKEN_OFF])) });
+}
+
+/** Whether any mail has or will get a tag of ours. */
+export async function usesTags() {
+  return (await host.settings()).tagging_since !== null || (await definedTags()).some(({ key }) => isOurs(key));
+}
+
+/**
+ * @param {string} label
+ * @returns {Promise<string[]>} The key of the class's tag, if Thunderbird has it.
+ */
+async function keysInUse(label) {
+  const [{ tags }, defined] = await Promise.all([request("tags", {}), definedTags()]);
+  return defined.map(({ key }) => key).filter((key) => tags.some((tag) => tag.label === label && tag.key === key));
+}
+
+/**
+ * @param {{label: string, isOn: boolean}} details
+ * @returns {Promise<boolean>} Whether older mail may have the tag.
+ */
+export async function switchTag({ label, isOn }) {
+  await request("classes", { tagged: { [label]: isOn } });
+  return (await keysInUse(label)).length > 0;
+}
+
+/**
+ * @param {{label: string}} details
+ * @returns {Promise<number>} How many messages had the class's tag.
+ */
+export async function takeTagOff({ label }) {
+  const keys = await keysInUse(label);
+  const changed = await replaceEverywhere(keys, (key) => (keys.includes(key) ? [] : [key]));
+  await noteTakenOff(changed);
+  return changed.length;
+}
+
 /** @returns {Promise<number>} How many messages had one. */
 export async function removeAllTags() {
   const keys = (await definedTags()).map(({ key }) => key).filter(isOurs);
-  const count = await replaceEverywhere(keys, () => []);
+  const changed = await replaceEverywhere(keys, () => []);
   await request("forget_tags", {});
-  return count;
+  return changed.length;
 }
 
 /**
@@ -200,15 +296,17 @@ export async function removeAllTags() {
  */
 async function replaceEverywhere(keys, replacement) {
   const tags = { mode: /** @type {const} */ ("any"), tags: Object.fromEntries(keys.map((key) => [key, true])) };
-  let count = 0;
+  const changed = [];
   // One query for all folders would stop the window until it had been through them all.
   for (const folderId of keys.length ? await realFolderIds() : []) {
-    for (const { id } of await everyMessage(listMessages({ folderId, tags })).catch(() => [])) {
-      count += Number(await changeOurTags(id, (ours) => ours.flatMap(replacement)));
+    for (const header of await everyMessage(listMessages({ folderId, tags })).catch(() => [])) {
+      if (await changeOurTags(header.id, (ours) => ours.flatMap(replacement))) {
+        changed.push(header);
+      }
     }
   }
   for (const key of keys) {
     await undefineTag(key);
   }
-  return count;
+  return changed;
 }

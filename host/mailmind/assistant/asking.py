@@ -53,7 +53,12 @@ def most_telling(people: Relationships, tallies: Sequence[Tally], shown: Collect
     considered.sort(key=lambda tally: -_rough_doubt(user, tally) * reaches[tally.address])
     in_order = dict.fromkeys(tally.address for tally in (*considered, *tallies[: _CONSIDERED + len(shown) + limit]))
     page = [people.describe(address) for address in [one for one in in_order if one not in shown][:limit]]
-    return sorted(page, key=lambda person: -(1 - person.probability) * reaches.get(person.address, 0))
+    return sorted(page, key=lambda person: -_doubt(user, person) * reaches.get(person.address, 0))
+
+
+def _doubt(user: User, person: Person) -> float:
+    """Most of the doubt about a colleague is whether they are the manager, and that is a question of its own."""
+    return max(1 - person.probability - _DOUBT_OF_COLLEAGUE * user.works_with(person.address), 0)
 
 
 def _reaches(user: User, tallies: Sequence[Tally], confirmed: Collection[str]) -> dict[str, float]:

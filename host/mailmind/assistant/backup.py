@@ -58,6 +58,8 @@ def _choices(here: Choices, backup: Backup) -> Choices:
             merged = merged.joining(main, other)
     confirmed = {merged.main(address): label for address, label in file.confirmed.items()} | merged.confirmed
     has_tagged = backup.settings.tagging_since is not None or file.shares_tags
+    merged = replace(merged, untagged=tuple(dict.fromkeys(here.untagged + file.untagged)))
+    merged = replace(merged, dismissed=tuple(dict.fromkeys(here.dismissed + file.dismissed)))
     return replace(merged, confirmed=confirmed, shares_tags=here.shares_tags or has_tagged).sharing_tags_with(file)
 
 

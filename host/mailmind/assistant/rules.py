@@ -14,7 +14,7 @@ from mailmind.filing.rules import About, Rule, signs_of, tidy_value
 from mailmind.mail.address import organization
 from mailmind.mail.features import spell_terms
 from mailmind.mail.message import Message
-from mailmind.people.signs import is_provider
+from mailmind.people.user import is_provider
 from mailmind.ranking.evidence.matching import correspondent
 from mailmind.ranking.history import Filing
 from mailmind.store.records import features_of

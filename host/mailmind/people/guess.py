@@ -9,7 +9,7 @@ from mailmind.arrays import Floats
 from mailmind.people.classes import BUILT_IN, GROUPS, Classes
 from mailmind.people.correspondence import Correspondence
 from mailmind.people.lexicon import Lexicon
-from mailmind.people.partner import partner_chance, partner_points
+from mailmind.people.partner import HAS_ANOTHER, partner_chance, partner_points
 from mailmind.people.signs import Signs
 from mailmind.people.ties import Tie, Ties
 from mailmind.people.user import User
@@ -30,6 +30,8 @@ _HEAD_START = (
 _INTRODUCED = 5.0
 # Against its group's head start, a class needs a tie of about two thirds: one person at the firm, or two in a folder.
 _TIED = 7.0
+# A group has its head start already.
+_TIED_TO_GROUP = 3.5
 _REASONS = 3
 # "Bulk headers" is a reason for Automated, but their absence is no reason for anything.
 _TELLING = 0.4
@@ -57,7 +59,9 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, know
     values = signs.values
     ties = circle.of(mail, signs.is_program())
     as_partner = partner_points(signs)
-    partner = partner_chance(as_partner, circle.has_partner)
+    # A namesake may be the confirmed partner, at another address.
+    has_other_partner = circle.has_partner and not any(tie.kind == "name" for tie in ties)
+    partner = partner_chance(as_partner, has_other_partner)
     shares = _group_shares(signs, ties, partner)
     group = max(shares, key=shares.__getitem__)
 
@@ -68,7 +72,7 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, know
         tag = "Automated" if group == "Automated" and not values["list"] else None
         return Guess("Automated", 1.0, "Automated", tag, [text("signRelayed")], {"Automated": 1.0})
 
-    scores = _class_scores(signs, ties)
+    scores = _class_scores(signs, group, ties, has_other_partner)
     chances = _class_chances(classes, group, scores)
     partner_in_group = partner / shares[group] if group == "Family" else 0
     if partner_in_group:
@@ -77,7 +81,7 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, know
 
     # Strangers on a discussion list are nothing to the user, whatever their tone.
     stranger = not signs.is_acquainted() and (group in ("Friend", "Family") or (group == "Business" and values["list"]))
-    tag = group if not stranger and _is_sure(signs, group, ties, partner) else None
+    tag = group if not stranger and _is_sure(signs, group, shares[group], ties, partner) else None
     evidence = _evidence(signs, group, ties, as_partner if partner_in_group > 0.5 else {})
     if stranger:
         evidence.append(text("signStranger"))
@@ -104,14 +108,16 @@ def _gain(classes: Classes, tie: Tie, group: str) -> float:
     return TIES[tie.kind].get(tied_to, 0) * tie.strength if is_for_group else 0
 
 
-def _is_sure(signs: Signs, group: str, ties: Sequence[Tie], partner: float) -> bool:
-    """Enough for a tag. Anyone can take a confirmed person's name or words, so those earn none."""
-    firm_ties = [tie for tie in ties if tie.kind not in ("name", "words")]
+def _is_sure(signs: Signs, group: str, share: float, ties: Sequence[Tie], partner: float) -> bool:
+    """Enough for a tag. Anyone can take a confirmed person's name or words, and a folder may hold all sorts."""
+    close_ties = [tie for tie in ties if tie.kind in ("firm", "threads")]
     # A private address that the user writes to is as likely a plumber's, unless something sounds like friendship.
     friendly = [signs.values["tone_Friend"], signs.values["folder_Friend"]]
-    friendly += [tie.strength for tie in firm_ties if _gain(signs.classes, tie, "Friend")]
+    friendly += [tie.strength for tie in close_ties if _gain(signs.classes, tie, "Friend")]
     is_unproven = group == "Friend" and max(friendly) < _FRIENDLY
-    return not is_unproven and _group_shares(signs, firm_ties, partner)[group] >= _TAG_FROM.get(group, 1)
+    if len(close_ties) < len(ties):
+        share = min(share, _group_shares(signs, close_ties, partner)[group])
+    return not is_unproven and share >= _TAG_FROM.get(group, 1)
 
 
 def _evidence(signs: Signs, group: str, ties: Sequence[Tie], as_partner: Mapping[str, float]) -> list[str]:
@@ -129,21 +135,26 @@ def _evidence(signs: Signs, group: str, ties: Sequence[Tie], as_partner: Mapping
     tied = [
         text(f"tie_{tie.kind}", classes.name(tie.label), tie.shared)
         for tie in sorted(ties, key=lambda tie: -tie.strength)
-        if _gain(classes, tie, group) > _TELLING or (_is_free(classes, tie.label) and tie.strength > _TELLING)
+        if tie.strength > _TELLING and (_gain(classes, tie, group) or _is_free(classes, tie.label))
     ]
     return [*tied, *(text(f"sign_{name}") for name in dict.fromkeys(telling))][:_REASONS]
 
 
-def _class_scores(signs: Signs, ties: Sequence[Tie]) -> Floats:
-    """In logarithms of odds. A mother's threads are not full of mothers, so most built-in roles go by name alone."""
+def _class_scores(signs: Signs, group: str, ties: Sequence[Tie], has_partner: bool) -> Floats:
+    """In logarithms of odds."""
     classes = signs.classes
-    scores = signs.class_scores() + [_HEAD_START.get(id_, 0) for id_ in classes.ids]
-    scores += [_INTRODUCED * (id_ in signs.mail.introduced_as) for id_ in classes.ids]
+    scores = dict(zip(classes.ids, signs.class_scores().tolist(), strict=True))
+    # No words ship for a class of the user's own, so it has those of the class that it belongs to.
+    for id_ in {tie.label for tie in ties} - BUILT_IN.keys():
+        scores[id_] = max(scores[step] for step in (*classes.lineage(id_), group))
     for tie in ties:
+        # A mother's threads are not full of mothers, so most built-in roles are passed on by name alone.
         if tie.label not in BUILT_IN or tie.label in (*GROUPS, "Employer") or tie.kind == "name":
-            # A group has its head start already.
-            scores[classes.ids.index(tie.label)] += tie.strength * (_TIED / 2 if tie.label in GROUPS else _TIED)
-    return scores
+            scores[tie.label] += tie.strength * (_TIED_TO_GROUP if tie.label in GROUPS else _TIED)
+    for id_ in classes.ids:
+        scores[id_] += _HEAD_START.get(id_, 0) + _INTRODUCED * (id_ in signs.mail.introduced_as)
+        scores[id_] += HAS_ANOTHER * (has_partner and "Spouse" in classes.lineage(id_))
+    return np.array(list(scores.values()))
 
 
 def _is_free(classes: Classes, id_: str) -> bool:

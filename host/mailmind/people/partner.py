@@ -10,15 +10,15 @@ from mailmind.people.signs import Signs
 from mailmind.people.weights import PARTNER
 
 _UNLIKELY = -6.0
-# All of the signs but two come from the user's own mail. One reply may be "Who is this?"
+# The user's own mail must bear a partner out, and one reply may be "Who is this?"
 _LEAST_SENT = 2
-_HAS_ANOTHER = -3.0
+HAS_ANOTHER = -3.0
 
 
 def partner_points(signs: Signs) -> dict[str, float]:
-    """What each sign adds to the logarithm of the odds. There are none for someone whom the user hardly writes to."""
+    """What each sign adds to the logarithm of the odds. There are none for a mother, however tender the notes."""
     mail = signs.mail
-    if len(mail.sent_alone) < _LEAST_SENT or "Spouse" not in signs.classes.ids:
+    if len(mail.sent_alone) < _LEAST_SENT or "Spouse" not in signs.classes.ids or signs.is_other_kin():
         return {}
     bare_notes = [note for note in mail.sent_alone if note.is_brief and not note.is_reply]
     values = {
@@ -31,11 +31,10 @@ def partner_points(signs: Signs) -> dict[str, float]:
         "surname": signs.values["surname"],
         "own_domain": signs.values["own_domain"],
         "tone_Business": max(signs.values["tone_Business"], 0),
-        "kin_greeting": signs.is_other_kin(),
     }
     return {name: PARTNER[name] * value for name, value in values.items()}
 
 
 def partner_chance(points: dict[str, float], has_another: bool) -> float:
     """`has_another` if the user has confirmed someone else as their partner."""
-    return 1 / (1 + math.exp(-_UNLIKELY - sum(points.values()) - _HAS_ANOTHER * has_another)) if points else 0.0
+    return 1 / (1 + math.exp(-_UNLIKELY - sum(points.values()) - HAS_ANOTHER * has_another)) if points else 0.0

@@ -49,7 +49,6 @@ PARTNER = {
     "surname": 3.5,
     "own_domain": -2.0,
     "tone_Business": -1.5,
-    "kin_greeting": -8.0,
 }
 """What each sign says for being the user's partner."""
 

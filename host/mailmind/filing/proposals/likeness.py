@@ -10,7 +10,7 @@ from mailmind.mail.address import organization
 from mailmind.mail.features import Features
 from mailmind.mail.terms import Kind, as_terms, kinds_of, term
 from mailmind.mail.words import find_words
-from mailmind.people.signs import is_provider
+from mailmind.people.user import is_provider
 
 Vectors = Any
 """A sparse matrix with a row for each message. scipy has no types."""

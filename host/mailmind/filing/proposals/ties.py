@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from mailmind.mail.address import organization, without_tag
 from mailmind.mail.features import Features
 from mailmind.mail.terms import Kind, Terms, kinds_of, term
-from mailmind.people.signs import is_provider
+from mailmind.people.user import is_provider
 from mailmind.ranking.evidence.matching import correspondent
 
 About = Literal["reference", "list", "organization", "subject", "person", "people", "family", "newsletters", "notices"]
