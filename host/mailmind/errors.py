@@ -30,3 +30,7 @@ class MailMindError(Exception):
     def __init__(self, code: Code, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+    def __reduce__(self) -> tuple[type["MailMindError"], tuple[Code, str]]:
+        """So that it reaches the user from another process too."""
+        return MailMindError, (self.code, str(self))

@@ -44,15 +44,15 @@ class Candidate:
 def most_telling(people: Relationships, tallies: Sequence[Tally], shown: Collection[str], limit: int) -> list[Person]:
     """The next page of `tallies`, which are in order of importance. Those who are confirmed come after the questions.
 
-    An answer is worth the doubt about the guess, times the mail that it bears on. Guessing takes a millisecond for each
-    person, so the page is chosen by a rough doubt, and only then ordered by the real one.
+    An answer is worth the doubt about the guess, times the mail that it bears on. Guessing means reading a person's
+    mail, so the page is chosen by a rough doubt, and only then ordered by the real one.
     """
     user, label = people.correspondents.sample()[0], people.choices.label
     considered = [tally for tally in tallies[:_CONSIDERED] if not label(tally.address)]
     reaches = _reaches(user, considered, people.choices.confirmed)
     considered.sort(key=lambda tally: -_rough_doubt(user, tally) * reaches[tally.address])
     in_order = dict.fromkeys(tally.address for tally in (*considered, *tallies[: _CONSIDERED + len(shown) + limit]))
-    page = [people.describe(address) for address in [one for one in in_order if one not in shown][:limit]]
+    page = people.describe_each([address for address in in_order if address not in shown][:limit])
     return sorted(page, key=lambda person: -_doubt(user, person) * reaches.get(person.address, 0))
 
 
@@ -103,8 +103,8 @@ def candidates(people: Relationships, role: str, limit: int) -> list[Candidate]:
     if role not in ROLES:
         raise MailMindError(Code.BAD_CLASS, text("errorRole", *map(people.classes.name, ROLES)))
     ranked = []
-    for address in _colleagues(people, people.tallies()):
-        mail, guessed, _ = people.guess(address)
+    for mail, guessed, _ in people.guess_each(_colleagues(people, people.tallies())):
+        address = mail.addresses[0]
         # Someone who was confirmed as just a colleague may still be the manager.
         is_open = people.choices.label(address) in (None, "Colleague")
         if is_open and "Colleague" in people.classes.lineage(guessed.label) and (its := standing(mail, role)).signs:

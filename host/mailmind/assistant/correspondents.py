@@ -12,7 +12,7 @@ from mailmind.people.names import name_words
 from mailmind.people.prior import kin_names, kin_words
 from mailmind.people.ties import Example
 from mailmind.people.user import User
-from mailmind.store.exchanges import Exchanges
+from mailmind.store.exchanges import Exchanged, Exchanges
 
 _SAMPLE = 1000
 _SAMPLE_OF_INBOX = 100
@@ -51,13 +51,21 @@ class Correspondents:
             self._own_servers = frozenset(server for server in servers if server is not None)
         return is_forged(features, self._own_servers)
 
-    def example(self, addresses: Sequence[str]) -> Example:
-        key = tuple(addresses)
-        return self._examples.get(key) or self._examples.setdefault(key, Example.of(self.mail_with(key)))
+    def examples(self, people: Sequence[Sequence[str]]) -> list[Example]:
+        """A person is a list of addresses."""
+        missing = [addresses for addresses in people if tuple(addresses) not in self._examples]
+        self._examples |= {tuple(mail.addresses): Example.of(mail) for mail in self.mail_with(missing)}
+        return [self._examples[tuple(addresses)] for addresses in people]
 
-    def mail_with(self, addresses: Sequence[str], latest: Features | None = None) -> Correspondence:
+    def mail_with(self, people: Sequence[Sequence[str]], latest: Features | None = None) -> list[Correspondence]:
         """`latest` is a message that may not have been learned yet."""
-        (received, received_count), (sent, sent_count) = (self._newest(addresses, way) for way in (False, True))
+        found = zip(people, self._exchanges.with_each(people, NEWEST), strict=True)
+        return [self._correspondence(addresses, exchanged, latest) for addresses, exchanged in found]
+
+    def _correspondence(
+        self, addresses: Sequence[str], exchanged: Exchanged, latest: Features | None
+    ) -> Correspondence:
+        (received, received_count), (sent, sent_count), folders, is_contact = exchanged
         # Mail that only claims to be the user's counts once it is learned, when its folder can bear that out.
         for address, name, is_sent in correspondents(latest, self._exchanges.me()) if latest else ():
             if latest and not is_sent and address in addresses and all(old.date != latest.date for _, old in received):
@@ -73,16 +81,11 @@ class Correspondents:
             sent=[features for _, features in sent],
             received_count=received_count - len(received) + len(genuine),
             sent_count=sent_count,
-            folders=[path for _, path in self._exchanges.filed_in(addresses, NEWEST)[:NEWEST]],
-            in_address_book=self._exchanges.is_contact(addresses),
-            introduced_as=introduced_as + _called(sent, received),
+            folders=folders,
+            in_address_book=is_contact,
+            introduced_as=introduced_as + _called(sent, received) if sent else (),
             named_with_user=named_with_user,
         )
-
-    def _newest(self, addresses: Sequence[str], sent: bool) -> tuple[_Named, int]:
-        """With the number of all messages in that direction."""
-        newest = self._exchanges.newest(addresses, sent, NEWEST)
-        return newest, len(newest) if len(newest) < NEWEST else self._exchanges.count(addresses, sent)
 
     def _mentions(self, name: list[str]) -> tuple[list[str], int]:
         """What the user introduces someone of this given name as, and how often they write "Anna and I"."""

@@ -15,8 +15,10 @@ from mailmind.people.classes import Classes, Described
 from mailmind.people.correspondence import Correspondence, correspondents
 from mailmind.people.guess import Guess, guess
 from mailmind.people.lexicon import Bag, Lesson, Lexicon, OwnWords
+from mailmind.people.signs import Signs
 from mailmind.people.ties import Example, Ties
 from mailmind.people.user import User
+from mailmind.people.voice import voices
 from mailmind.store.exchanges import Exchanges, Place, Tally
 from mailmind.store.settings import Settings
 from mailmind.store.typed import TypedFile
@@ -25,6 +27,8 @@ from mailmind.wording import text
 # The latest confirmations teach the lexicon. More would slow the first answer after a start.
 _TEACHERS = 200
 _FILED = 500
+# The words of this many people are looked up together, and still fit the processor's cache.
+_AT_ONCE = 100
 _SURELY_AUTOMATED = 0.9
 
 Side = list[tuple[str, float]]
@@ -55,6 +59,12 @@ class ClassInUse(Described):
     confirmed: int
     """People, with those of the narrower classes."""
     is_tagged: bool
+
+
+class Guessed(NamedTuple):
+    mail: Correspondence
+    guess: Guess
+    is_confirmed: bool
 
 
 class _Taught(NamedTuple):
@@ -157,7 +167,13 @@ class Relationships:
         return self._exchanges.places([*mains, *others], with_sent, limit)
 
     def describe(self, address: str, latest: Features | None = None) -> Person:
-        mail, found, confirmed = self.guess(plain(address), latest)
+        return self._described(self.guess(plain(address), latest))
+
+    def describe_each(self, addresses: Sequence[str]) -> Iterator[Person]:
+        return map(self._described, self.guess_each(list(map(plain, addresses))))
+
+    def _described(self, guessed: Guessed) -> Person:
+        mail, found, confirmed = guessed
         classes = self.classes
         label, tag = classes.name(found.label), self.tag_for(found.tag)
         # The user is nothing to a program.
@@ -212,9 +228,7 @@ class Relationships:
         """The sender's and the recipient's. For a stranger, the words of this one message are all there is."""
         address, sent = self.other_party(features) or ("", False)
         choices = self._choices.value
-        is_known = choices.label(address) or any(
-            self._exchanges.count(choices.addresses(address), s) for s in (False, True)
-        )
+        is_known = choices.label(address) or self._exchanges.knows(choices.addresses(address))
         if is_known and not self.is_forged(features):
             _, found, _ = self.guess(address, features)
             mine: dict[str, float] = defaultdict(float)
@@ -228,21 +242,30 @@ class Relationships:
         sender, recipient = ([(self.classes.name(id_), p) for id_, p in side[:limit] if p > 0] for side in ranked)
         return sender, recipient
 
-    def guess(self, address: str, latest: Features | None = None) -> tuple[Correspondence, Guess, bool]:
-        """With whether the user has said so. `latest` is a message that may not have been learned yet."""
-        choices, settings = self._choices.value, self._settings.value
-        mail = self.correspondents.mail_with(choices.addresses(address), latest)
-        known, evidence = choices.label(address), text("signConfirmed")
-        if not known and settings.folder_classes:
-            filed = self._exchanges.filed_in(mail.addresses, _FILED)
-            ruled = (
-                (settings.folder_classes.get(is_within(key, settings.folder_classes) or ""), p) for key, p in filed
-            )
-            for (label, path), _ in Counter(pair for pair in ruled if pair[0] in self.classes.ids).most_common(1):
-                known, evidence = label, text("signFolder", path)
-        taught = self._taught()
-        found = guess(mail, taught.user, taught.lexicon, taught.ties, known)
-        return mail, replace(found, evidence=[evidence]) if known else found, bool(known)
+    def guess(self, address: str, latest: Features | None = None) -> Guessed:
+        """`latest` is a message that may not have been learned yet."""
+        return next(self.guess_each([address], latest))
+
+    def guess_each(self, addresses: Sequence[str], latest: Features | None = None) -> Iterator[Guessed]:
+        choices, _, user, lexicon, ties = self._taught()
+        for start in range(0, len(addresses), _AT_ONCE):
+            some = addresses[start : start + _AT_ONCE]
+            mails = self.correspondents.mail_with(list(map(choices.addresses, some)), latest)
+            for mail, voice in zip(mails, voices(mails, lexicon), strict=True):
+                known, evidence = self._as_the_user_says(mail.addresses, choices)
+                found = guess(Signs(mail, voice, user, lexicon.classes), ties, known)
+                yield Guessed(mail, replace(found, evidence=[evidence]) if known else found, bool(known))
+
+    def _as_the_user_says(self, addresses: Sequence[str], choices: Choices) -> tuple[str | None, str]:
+        """The class that they have given the person or the person's folder, and which it was."""
+        if label := choices.label(addresses[0]):
+            return label, text("signConfirmed")
+        if by_folder := self._settings.value.folder_classes:
+            filed = self._exchanges.filed_in(addresses, _FILED)
+            ruled = ((by_folder.get(is_within(key, by_folder) or ""), path) for key, path in filed)
+            for (label, path), _ in Counter(pair for pair in ruled if pair[0] in choices.classes.ids).most_common(1):
+                return label, text("signFolder", path)
+        return None, ""
 
     def lexicon(self) -> Lexicon:
         return self._taught().lexicon
@@ -253,7 +276,7 @@ class Relationships:
         if not taught or taught.choices is not choices or taught.own_words is not own or taught.user is not user:
             labels = {a: label for a in (*choices.confirmed, *choices.joined) if (label := choices.label(a))}
             teachers = [main for main in choices.confirmed if main in labels][-_TEACHERS:]
-            examples = [self.correspondents.example(choices.addresses(main)) for main in teachers]
+            examples = self.correspondents.examples(list(map(choices.addresses, teachers)))
             lessons = [lesson for e in examples for lesson in _lessons(choices.classes, e, labels[e.addresses[0]])]
             lexicon = Lexicon(choices.classes, own, lessons, usual.bags[0] if lessons or own.trained else None)
             ties = Ties(choices.classes, user, labels, examples, usual)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mailmind.assistant.conversations import Companion
 from mailmind.assistant.relationships import Relationships
 
-# Guessing everyone takes a large mailbox a quarter of a minute.
+# Guessing everyone takes a large mailbox several seconds.
 _GUESSED = 200
 
 
@@ -21,8 +21,8 @@ def members(people: Relationships, id_: str) -> list[str]:
     classes, choices = people.classes, people.choices
     tallies = people.tallies(unconfirmed=True)
     found = [address for address in choices.confirmed if id_ in classes.lineage(choices.label(address) or "")]
-    for tally in {*tallies[:_GUESSED], *heapq.nlargest(_GUESSED, tallies, key=lambda tally: tally.received)}:
-        _, guessed, _ = people.guess(tally.address)
+    busiest = heapq.nlargest(_GUESSED, tallies, key=lambda tally: tally.received)
+    for mail, guessed, _ in people.guess_each(sorted({tally.address for tally in (*tallies[:_GUESSED], *busiest)})):
         if id_ in classes.lineage(guessed.label) and not guessed.is_own_word:
-            found.append(tally.address)
+            found.append(mail.addresses[0])
     return found

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from mailmind.assistant import asking
+from mailmind.assistant.everyone import describe_everyone
 from mailmind.assistant.relationships import Person
 from mailmind.cli.options import AsJson, InThunderbird, open_assistant
 from mailmind.cli.output import percent, say, say_json, say_table, warn
@@ -41,7 +42,7 @@ def people(
         if ask:
             _show(asking.most_telling(assistant.people, tallies, (), limit or _QUESTIONS), as_json)
         else:
-            _show((assistant.people.describe(tally.address) for tally in tallies[:limit]), as_json)
+            _show(describe_everyone(assistant, [tally.address for tally in tallies[:limit]]), as_json)
 
 
 def confirm(
@@ -143,7 +144,7 @@ def _show_candidates(found: list[asking.Candidate], as_json: bool) -> None:
 def _show(found: Iterable[Person], as_json: bool) -> None:
     if as_json:
         for person in found:
-            say_json(person)
+            say_json(vars(person))
         return
     rows = (
         (

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mailmind.arrays import Floats
+from mailmind.arrays import Flags, Floats
 from mailmind.errors import Code, MailMindError
 from mailmind.mail.words import fold
 from mailmind.wording import text
@@ -65,6 +65,25 @@ class Classes:
     def ids(self) -> list[str]:
         return [id_ for id_ in BUILT_IN | self.added if id_ not in self.removed]
 
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """Where each class stands in an array that is by class."""
+        return {id_: column for column, id_ in enumerate(self.ids)}
+
+    @cached_property
+    def is_within(self) -> Flags:
+        """Whether the class of each row is, or implies, the class of each column."""
+        return self.implies > 0
+
+    def within(self, id_: str) -> Flags:
+        """By class: whether it is this one, or implies it."""
+        return self.is_within[:, self.columns[id_]] if id_ in self.columns else np.zeros(len(self.ids), bool)
+
+    @cached_property
+    def are_free(self) -> Flags:
+        """By class. One of the user's own that belongs to no group may be the answer in any."""
+        return np.array([self.lineage(id_)[-1] in self.added for id_ in self.ids])
+
     def lineage(self, id_: str) -> list[str]:
         """The class and those that it implies, narrowest first. Removed ones are passed over."""
         return self._lineages.get(id_, [])
@@ -84,7 +103,7 @@ class Classes:
     def answers(self, id_: str) -> list[str]:
         """What the other person may be: for Mother, a Child."""
         found = next((_ANSWERS[step] for step in self.lineage(id_) if step in _ANSWERS), [])
-        return [answer for answer in found if answer in self.ids]
+        return [answer for answer in found if answer in self.columns]
 
     @cached_property
     def implies(self) -> Floats:

@@ -5,33 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from mailmind.arrays import run_starts
 from mailmind.languages import names
 from mailmind.mail.address import without_tag
 from mailmind.mail.features import Features
-from mailmind.mail.terms import (
-    Kind,
-    kinds_of,
-    owners_of,
-    term,
-    with_owners,
-    without_owners,
-)
+from mailmind.mail.terms import Kind, term
 from mailmind.mail.words import fold
 from mailmind.people.lexicon import Bag
+from mailmind.people.pooling import cue_weight, pool
 
 NEWEST = 30
 """Messages read in each direction. More add nothing, and the cost of a guess does not grow with the mailbox."""
 
-# "Hi Mum and Dad" greets both. In mail to more people, a greeting may be for anyone.
-_GREETED = 2
 # A family may share an address, and one person may sign in two ways.
 _MOST_SHARING = 3
 # Words, with the subject's. A sentence and a name fit.
 _BRIEF = 20
 _REPLY, _FORWARD = term(Kind.CUE, "mail:reply"), term(Kind.CUE, "mail:forward")
+_KINDS_OF_MAIL = {
+    term(Kind.CUE, cue): cue for cue in ("mail:reply", "mail:forward", "mail:bulk", "mail:list", "mail:unsubscribe")
+}
 
 
 def correspondents(features: Features, me: frozenset[str]) -> list[tuple[str, str, bool]]:
@@ -95,11 +87,17 @@ class Correspondence:
     def _is_to_them(self, features: Features) -> bool:
         return any(without_tag(to) in self.addresses for to in features.recipients[: len(features.addressees)])
 
+    @property
+    def piles(self) -> tuple[Sequence[Features], Sequence[Features]]:
+        """What they wrote, and what was written to them."""
+        return self.received, list(filter(self._is_to_them, self.sent))
+
     @cached_property
     def bags(self) -> tuple[Bag, Bag]:
-        """What they wrote, and what was written to them. A count is a number of messages."""
-        to_them = [features for features, note in zip(self.sent, self.notes_sent, strict=True) if not note.is_copy]
-        return _pool(self.received), _pool(to_them)
+        """The words of each pile. A count is a number of messages."""
+        piles, terms, counts, _ = pool(self.piles)
+        end = piles.searchsorted(1)
+        return Bag(terms[:end], counts[:end]), Bag(terms[end:], counts[end:])
 
     @cached_property
     def relayed_by(self) -> str | None:
@@ -109,23 +107,20 @@ class Correspondence:
             words = name.replace("(", " ").replace(")", " ").split()
             if relays := [at for at, word in enumerate(words[1:-1], 1) if fold(word) in names("senders", "via")]:
                 return " ".join(words[relays[0] + 1 :])
+        if len(written) < 2:
+            return None
         people = {frozenset(name.replace(",", " ").split()) for name in written if name}
         unrelated = [one for one in people if all(one is other or one.isdisjoint(other) for other in people)]
         return "" if len(unrelated) > (1 if self.share("mail:list") else _MOST_SHARING) else None
 
     def share(self, cue: str) -> float:
-        """Of their messages."""
-        terms, counts = self.bags[0]
-        return float(counts[terms == term(Kind.CUE, cue)].sum()) / max(len(self.received), 1)
+        """Of their messages, those of one kind, such as `mail:bulk`."""
+        return self._shares.get(cue, 0.0)
 
-
-def _pool(messages: Sequence[Features]) -> Bag:
-    found = [features.own_words()[0] for features in messages]
-    # A word in both the subject and the body counts once.
-    owners = np.repeat(np.arange(len(found)), np.array([len(terms) for terms in found], int))
-    owned = np.sort(with_owners(owners, np.concatenate([np.zeros(0, np.uint32), *found])))
-    owned = owned[run_starts(owned)]
-    terms = without_owners(owned)
-    # By message: the chance that its greeting is meant for this one of its readers.
-    greeted = np.array([_GREETED / max(len(features.addressees), _GREETED) for features in messages])
-    return Bag.pooled([(terms, np.where(kinds_of(terms) == Kind.CUE, greeted[owners_of(owned)], 1))])
+    @cached_property
+    def _shares(self) -> dict[str, float]:
+        shares: dict[str, float] = {}
+        for features in self.received:
+            for cue in filter(None, map(_KINDS_OF_MAIL.get, features.cues.tolist())):
+                shares[cue] = shares.get(cue, 0) + cue_weight(features) / len(self.received)
+        return shares

@@ -1,19 +1,18 @@
 """From the mail with one person to what they are to the user, and whether that is sure enough for a tag."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from mailmind.arrays import Floats
 from mailmind.people.classes import BUILT_IN, GROUPS, Classes
-from mailmind.people.correspondence import Correspondence
-from mailmind.people.lexicon import Lexicon
 from mailmind.people.partner import HAS_ANOTHER, partner_chance, partner_points
 from mailmind.people.signs import Signs
 from mailmind.people.ties import Tie, Ties
-from mailmind.people.user import User
-from mailmind.people.weights import TIES, weigh
+from mailmind.people.weights import TIES, gains, weigh
 from mailmind.wording import text
 
 # A wrong "Friend" on opposing counsel is worse than no tag, and a wrong "Business" is harmless.
@@ -51,13 +50,13 @@ class Guess:
     """Only what a stranger says of himself makes him a relative."""
 
 
-def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, known: str | None = None) -> Guess:
+def guess(signs: Signs, circle: Ties, known: str | None = None) -> Guess:
     """`known` is a class that the user has given the person."""
-    classes, signs = lexicon.classes, Signs(mail, user, lexicon)
+    classes, mail = signs.classes, signs.mail
     if known:
         return Guess(known, 1.0, _answer(classes, known, signs), known, [], {known: 1.0})
     values = signs.values
-    ties = circle.of(mail, signs.is_program())
+    ties = circle.of(signs)
     as_partner = partner_points(signs)
     # A namesake may be the confirmed partner, at another address.
     has_other_partner = circle.has_partner and not any(tie.kind == "name" for tie in ties)
@@ -80,7 +79,7 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, know
     label, within = _narrowest(classes, group, chances)
 
     # Strangers on a discussion list are nothing to the user, whatever their tone.
-    stranger = not signs.is_acquainted() and (group in ("Friend", "Family") or (group == "Business" and values["list"]))
+    stranger = (group in ("Friend", "Family") or (group == "Business" and values["list"])) and not signs.is_acquainted()
     tag = group if not stranger and _is_sure(signs, group, shares[group], ties, partner) else None
     evidence = _evidence(signs, group, ties, as_partner if partner_in_group > 0.5 else {})
     if stranger:
@@ -94,11 +93,14 @@ def guess(mail: Correspondence, user: User, lexicon: Lexicon, circle: Ties, know
 def _group_shares(signs: Signs, ties: Sequence[Tie], partner: float) -> dict[str, float]:
     """The chance of each group that the user has kept. A partner is family, whatever else they are."""
     classes = signs.classes
-    from_ties = [sum(_gain(classes, tie, group) for tie in ties) for group in GROUPS]
-    odds = np.exp(weigh(signs.values).sum(axis=0) + from_ties)
-    chances = {group: (1 - partner) * float(p) for group, p in zip(GROUPS, odds / odds.sum(), strict=True)}
+    points = dict(zip(GROUPS, weigh(signs.values), strict=True))
+    for tie in ties:
+        points = {group: so_far + _gain(classes, tie, group) for group, so_far in points.items()}
+    odds = list(map(math.exp, points.values()))
+    scale = (1 - partner) / sum(odds)
+    chances = {group: scale * its for group, its in zip(GROUPS, odds, strict=True)}
     chances["Family"] += partner
-    return {group: chance for group, chance in chances.items() if group in classes.ids} or {classes.ids[0]: 0.0}
+    return {group: chance for group, chance in chances.items() if group in classes.columns} or {classes.ids[0]: 0.0}
 
 
 def _gain(classes: Classes, tie: Tie, group: str) -> float:
@@ -122,10 +124,7 @@ def _is_sure(signs: Signs, group: str, share: float, ties: Sequence[Tie], partne
 
 def _evidence(signs: Signs, group: str, ties: Sequence[Tie], as_partner: Mapping[str, float]) -> list[str]:
     """What the user has confirmed comes first, and then what shows a partner."""
-    classes, values = signs.classes, signs.values
-    points = weigh(values)
-    gains = points[:, GROUPS.index(group)] - points.mean(axis=1) if group in GROUPS else np.zeros(len(values))
-    for_group = {name: gain for name, gain in zip(values, gains.tolist(), strict=True) if values[name] > 0}
+    classes, for_group = signs.classes, gains(signs.values, group)
     telling = [
         name
         for by_name in (as_partner, for_group)
@@ -135,45 +134,45 @@ def _evidence(signs: Signs, group: str, ties: Sequence[Tie], as_partner: Mapping
     tied = [
         text(f"tie_{tie.kind}", classes.name(tie.label), tie.shared)
         for tie in sorted(ties, key=lambda tie: -tie.strength)
-        if tie.strength > _TELLING and (_gain(classes, tie, group) or _is_free(classes, tie.label))
+        if tie.strength > _TELLING and (_gain(classes, tie, group) or classes.are_free[classes.columns[tie.label]])
     ]
     return [*tied, *(text(f"sign_{name}") for name in dict.fromkeys(telling))][:_REASONS]
 
 
 def _class_scores(signs: Signs, group: str, ties: Sequence[Tie], has_partner: bool) -> Floats:
     """In logarithms of odds."""
-    classes = signs.classes
-    scores = dict(zip(classes.ids, signs.class_scores().tolist(), strict=True))
+    classes, columns = signs.classes, signs.classes.columns
+    scores = signs.voice.scores.copy()
     # No words ship for a class of the user's own, so it has those of the class that it belongs to.
     for id_ in {tie.label for tie in ties} - BUILT_IN.keys():
-        scores[id_] = max(scores[step] for step in (*classes.lineage(id_), group))
+        scores[columns[id_]] = max(signs.voice.scores[columns[step]] for step in (*classes.lineage(id_), group))
     for tie in ties:
         # A mother's threads are not full of mothers, so most built-in roles are passed on by name alone.
         if tie.label not in BUILT_IN or tie.label in (*GROUPS, "Employer") or tie.kind == "name":
-            scores[tie.label] += tie.strength * (_TIED_TO_GROUP if tie.label in GROUPS else _TIED)
-    for id_ in classes.ids:
-        scores[id_] += _HEAD_START.get(id_, 0) + _INTRODUCED * (id_ in signs.mail.introduced_as)
-        scores[id_] += HAS_ANOTHER * (has_partner and "Spouse" in classes.lineage(id_))
-    return np.array(list(scores.values()))
+            scores[columns[tie.label]] += tie.strength * (_TIED_TO_GROUP if tie.label in GROUPS else _TIED)
+    for id_ in columns.keys() & signs.mail.introduced_as:
+        scores[columns[id_]] += _INTRODUCED
+    if has_partner:
+        scores[classes.within("Spouse")] += HAS_ANOTHER
+    return scores + _head_starts(tuple(classes.ids))
 
 
-def _is_free(classes: Classes, id_: str) -> bool:
-    """A class of the user's own that belongs to no group may be the answer in any."""
-    return classes.lineage(id_)[-1] in classes.added
+@lru_cache(maxsize=1)
+def _head_starts(ids: tuple[str, ...]) -> Floats:
+    return np.array([_HEAD_START.get(id_, 0) for id_ in ids])
 
 
 def _class_chances(classes: Classes, broad: str, scores: Floats) -> Floats:
     """Of someone who is known to be of the broad class. Each class's chance includes those of the narrower ones."""
-    members = [broad in classes.lineage(id_) or _is_free(classes, id_) for id_ in classes.ids]
-    logs = np.where(members, scores, -np.inf)
-    odds = np.exp(logs - logs.max())
-    chances: Floats = odds / odds.sum() @ (classes.implies > 0)
+    logs = np.where(classes.within(broad) | classes.are_free, scores, -np.inf)
+    odds = np.exp(logs - np.logaddexp.reduce(logs))
+    chances: Floats = odds @ classes.is_within
     return chances
 
 
 def _narrowest(classes: Classes, group: str, chances: Floats) -> tuple[str, float]:
     """The narrowest class of the group that is probable, and its probability within the group."""
-    probable = [(id_, min(float(p), 1)) for id_, p in zip(classes.ids, chances, strict=True) if p >= _PROPOSE_FROM]
+    probable = [(id_, min(p, 1)) for id_, p in zip(classes.ids, chances.tolist(), strict=True) if p >= _PROPOSE_FROM]
     return max(probable, key=lambda found: len(classes.lineage(found[0])), default=(group, 1.0))
 
 
@@ -181,15 +180,15 @@ def _answer(classes: Classes, label: str, signs: Signs) -> str:
     answers = classes.answers(label)
     if not answers:
         return label
-    scores = signs.class_scores(users_side=True)
-    first, *others = sorted(answers, key=lambda id_: -scores[classes.ids.index(id_)])
-    if others and scores[classes.ids.index(first)] < scores[classes.ids.index(others[0])] + 1:
+    scores = signs.voice.users_scores
+    first, *others = sorted(answers, key=lambda id_: -scores[classes.columns[id_]])
+    if others and scores[classes.columns[first]] < scores[classes.columns[others[0]]] + 1:
         return classes.lineage(first)[-1]
     return first if first in GROUPS else _narrowest_below(classes, first, scores)
 
 
 def _narrowest_below(classes: Classes, id_: str, scores: Floats) -> str:
     """A Child is a Daughter only if someone says so."""
-    below = [column for column, other in enumerate(classes.ids) if id_ in classes.lineage(other)]
+    below: list[int] = np.flatnonzero(classes.within(id_)).tolist()
     best = max(below, key=lambda column: scores[column])
-    return classes.ids[best] if scores[best] > scores[classes.ids.index(id_)] + 1 else id_
+    return classes.ids[best] if scores[best] > scores[classes.columns[id_]] + 1 else id_

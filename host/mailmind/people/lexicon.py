@@ -83,7 +83,7 @@ class Lexicon:
         self._spelled = dict(zip(self.words, own_terms(self.words).tolist(), strict=True))
         from_mail = Bag.pooled([*(lesson.bag for lesson in lessons), *([usual] if usual else [])])
         self._terms = np.union1d(np.array(list(self._spelled.values()), np.uint32), from_mail.terms)
-        self._columns = {id_: column for column, id_ in enumerate(classes.ids)}
+        self._columns = classes.columns
         (self._all_words_row,) = self._rows_of_words([ALL_WORDS])
 
         # By term, side and class. A trained count also counts in part for the classes that its class implies.
@@ -119,6 +119,13 @@ class Lexicon:
 
     def _rows_of_words(self, words: Iterable[str]) -> Ints:
         return self._terms.searchsorted(np.array([self._spelled[word] for word in words], np.uint32))
+
+    def known_among(self, terms: Terms) -> tuple[Ints, Terms, Ints]:
+        """The places of the known terms, those terms once each, and for each place which of them it has."""
+        rows = self._rows(terms)
+        places = np.flatnonzero(rows < len(self._terms))
+        is_used = np.bincount(rows[places], minlength=len(self._terms)) > 0
+        return places, self._terms[is_used], (is_used.cumsum() - 1)[rows[places]]
 
     def counts(self, terms: Terms) -> Floats:
         """By term, side and class."""

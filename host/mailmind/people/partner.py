@@ -6,6 +6,7 @@ notes and forwards, endearments, and "Anna and I" to others. The weights are mod
 
 import math
 
+from mailmind.people.prior import RECIPIENT, SENDER
 from mailmind.people.signs import Signs
 from mailmind.people.weights import PARTNER
 
@@ -18,13 +19,13 @@ HAS_ANOTHER = -3.0
 def partner_points(signs: Signs) -> dict[str, float]:
     """What each sign adds to the logarithm of the odds. There are none for a mother, however tender the notes."""
     mail = signs.mail
-    if len(mail.sent_alone) < _LEAST_SENT or "Spouse" not in signs.classes.ids or signs.is_other_kin():
+    if len(mail.sent_alone) < _LEAST_SENT or "Spouse" not in signs.classes.columns or signs.is_other_kin():
         return {}
     bare_notes = [note for note in mail.sent_alone if note.is_brief and not note.is_reply]
     values = {
         "bare_notes": math.log1p(len(bare_notes)) * math.sqrt(len(bare_notes) / len(mail.sent)),
-        "your_endearments": math.asinh(signs.endearments(sent=True)),
-        "their_endearments": min(math.asinh(signs.endearments(sent=False)), 1),
+        "your_endearments": math.asinh(signs.voice.endearments[RECIPIENT]),
+        "their_endearments": min(math.asinh(signs.voice.endearments[SENDER]), 1),
         "couple": min(math.asinh(mail.named_with_user), 2),
         "household": max(signs.tone("Spouse") - signs.tone("Friend"), 0),
         "shared_address": signs.shares_address(),

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from mailmind.mail.address import without_tag
+from mailmind.mail.terms import Terms
 from mailmind.people.classes import BUILT_IN, Classes
 from mailmind.people.correspondence import NEWEST, Correspondence
 from mailmind.people.lexicon import Bag
 from mailmind.people.names import name_words
+from mailmind.people.signs import Signs
 from mailmind.people.user import User
 from mailmind.people.vocabulary import Vocabulary
 
@@ -71,19 +75,26 @@ class Ties:
 
         self._in_folder: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         self._by_name: dict[tuple[str, ...], tuple[Example, str]] = {}
+        self._beside: dict[str, list[tuple[Example, str]]] = defaultdict(list)
         by_own_class = defaultdict(list)
         for example, label in self._examples:
             for path, count in example.folders.items():
                 self._in_folder[path][label] += count / example.folders.total()
+            for address in example.companions:
+                self._beside[address].append((example, label))
             for name in _full_names(example.name, example.addresses):
                 self._by_name[name] = example, label
             if label not in BUILT_IN:
                 by_own_class[label].append(Bag.pooled(example.bags).terms)
         self._vocabularies = {label: Vocabulary(words, usual) for label, words in by_own_class.items() if words[1:]}
 
-    def of(self, mail: Correspondence, is_program: bool) -> list[Tie]:
+    def of(self, signs: Signs) -> list[Tie]:
         """A firm's notices and its people say nothing about each other."""
-        found = [*self._firm(mail), *self._threads(mail), *self._folders(mail), *self._name(mail), *self._words(mail)]
+        if not self._examples:
+            return []
+        mail, is_program = signs.mail, signs.is_program()
+        found = [*self._firm(mail), *self._threads(mail), *self._folders(mail), *self._name(mail)]
+        found += self._words(signs.voice.terms)
         return [tie for tie in found if tie.strength > 0 and self._fits(tie, mail, is_program)]
 
     def _fits(self, tie: Tie, mail: Correspondence, is_program: bool) -> bool:
@@ -105,10 +116,10 @@ class Ties:
         """Colleagues are copied in on mail with anyone, so only those on one side of the firm's wall are alike."""
         is_inside = self._user.works_with(mail.addresses[0])
         shared: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        for example, label in self._examples:
-            count = sum(example.companions.get(address, 0) for address in mail.addresses)
-            if count and not self._is_automated(label) and self._user.works_with(example.addresses[0]) == is_inside:
-                shared[label].append((count, example.called))
+        for address in mail.addresses:
+            for example, label in self._beside.get(address, ()):
+                if not self._is_automated(label) and self._user.works_with(example.addresses[0]) == is_inside:
+                    shared[label].append((example.companions[address], example.called))
         all_counts = sum(count for its in shared.values() for count, _ in its)
         exchanged = min(mail.sent_count + mail.received_count, NEWEST)
         for label, its in shared.items():
@@ -128,10 +139,10 @@ class Ties:
                 example, label = self._by_name[name]
                 yield Tie("name", label, 1.0, example.addresses[0])
 
-    def _words(self, mail: Correspondence) -> Iterator[Tie]:
+    def _words(self, terms: Terms) -> Iterator[Tie]:
         """The built-in classes have the lexicon, which needs far more than three examples to learn a new one."""
         if self._vocabularies:
-            words = Bag.pooled(mail.bags).terms
+            words = np.unique(terms)
             for label, vocabulary in self._vocabularies.items():
                 yield Tie("words", label, vocabulary.fit(words), "")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mailmind.arrays import Floats
+from mailmind.people.classes import GROUPS
 
 # In the order of GROUPS: Colleague, Business, Friend, Family, Automated. They add up to logarithms of odds.
 _WEIGHTS = {
@@ -62,7 +62,18 @@ TIES = {
 """What a tie to someone of a group says for that group. A relative's firm says nothing of those who work there."""
 
 
-def weigh(signs: Mapping[str, float]) -> Floats:
-    """By sign and group."""
-    points: Floats = np.array([_WEIGHTS[name] for name in signs]) * np.array(list(signs.values()))[:, None]
+_TABLE = np.array(list(_WEIGHTS.values()))
+# By group and sign: how much more the sign says for that group than for any.
+_LEANINGS = dict(zip(GROUPS, (_TABLE.T - _TABLE.mean(axis=1)).tolist(), strict=True))
+
+
+def weigh(signs: Mapping[str, float]) -> list[float]:
+    """By group."""
+    points: list[float] = (np.array([signs[name] for name in _WEIGHTS], float) @ _TABLE).tolist()
     return points
+
+
+def gains(signs: Mapping[str, float], group: str) -> dict[str, float]:
+    """What each sign that is present says for the group."""
+    leanings = zip(_WEIGHTS, _LEANINGS.get(group, ()), strict=False)
+    return {name: leaning * signs[name] for name, leaning in leanings if signs[name] > 0}

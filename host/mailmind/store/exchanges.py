@@ -1,6 +1,7 @@
 """Who wrote to whom: the index from an address to its messages."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ from mailmind.store.teaching import FILED
 _IS_OWN = """EXISTS (SELECT 1 FROM filings JOIN folders ON folders.id = folder WHERE filings.message = {table}.message
     AND (role = 'sent' OR (role != 'inbox' AND NOT was_delivered)))"""
 _COUNTS = f"(NOT sent OR {_IS_OWN.format(table='exchanges')})"
+_NEWEST = f"""SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
+    WHERE address = ? AND sent = ? AND {_COUNTS} ORDER BY date DESC LIMIT ?"""
+_FILED_IN = f"""SELECT key, path FROM exchanges CROSS JOIN filings USING (message) JOIN folders ON folders.id = folder
+    WHERE address = ? AND sent = 0 AND teaches = {FILED} ORDER BY date DESC LIMIT ?"""
 
 
 class Tally(NamedTuple):
@@ -37,6 +42,22 @@ class Place(NamedTuple):
     date: int
     folder: str
     is_sent: bool
+
+
+class Newest(NamedTuple):
+    """Of one person's mail in one direction."""
+
+    messages: list[tuple[str, Features]]
+    """Each with the name that it gives the person."""
+    total: int
+
+
+class Exchanged(NamedTuple):
+    received: Newest
+    sent: Newest
+    folders: list[str]
+    """The path for each of their newest messages that the user has filed."""
+    is_contact: bool
 
 
 class _Exchange(NamedTuple):
@@ -78,28 +99,29 @@ class Exchanges:
         with self._database.reading() as db:
             return list(map(Tally._make, db.execute(query)))
 
-    def count(self, addresses: Sequence[str], sent: bool) -> int:
-        query = f"SELECT count(*) FROM exchanges WHERE address IN {LIST} AND sent = ? AND {_COUNTS}"
+    def knows(self, addresses: Sequence[str]) -> bool:
         with self._database.reading() as db:
-            return int(db.execute(query, [as_list(addresses), sent]).fetchone()[0])
+            return any(_count(db, addresses, sent) for sent in (False, True))
 
-    def newest(self, addresses: Sequence[str], sent: bool, limit: int) -> list[tuple[str, Features]]:
-        """Each message with the name that it gives the person."""
-        query = f"""SELECT date, key, name, record FROM exchanges JOIN messages ON id = message
-            WHERE address = ? AND sent = ? AND {_COUNTS} ORDER BY date DESC LIMIT ?"""
+    def with_each(self, people: Sequence[Sequence[str]], limit: int) -> list[Exchanged]:
+        """A person is a list of addresses."""
         with self._database.reading() as db:
-            rows = (row for address in addresses for row in db.execute(query, [address, sent, limit]))
-            by_date_and_key = {(date, key): (name, record) for date, key, name, record in rows}
-            newest = [by_date_and_key[one] for one in sorted(by_date_and_key, reverse=True)[:limit]]
-            return [(name, unpack_record(record)) for name, record in newest]
+            listed = db.execute(f"SELECT address FROM contacts WHERE address IN {LIST}", [as_list(chain(*people))])
+            contacts = {address for (address,) in listed}
+            return [
+                Exchanged(
+                    _newest(db, addresses, False, limit),
+                    _newest(db, addresses, True, limit),
+                    [path for _, path in _filed_in(db, addresses, limit)[:limit]],
+                    not contacts.isdisjoint(addresses),
+                )
+                for addresses in people
+            ]
 
     def filed_in(self, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
         """The key and path of the folder, for the newest messages from these addresses that the user has filed."""
-        query = f"""SELECT key, path FROM exchanges CROSS JOIN filings USING (message)
-            JOIN folders ON folders.id = folder WHERE address = ? AND sent = 0 AND teaches = {FILED}
-            ORDER BY date DESC LIMIT ?"""
         with self._database.reading() as db:
-            return [row for address in addresses for row in db.execute(query, [address, limit])]
+            return _filed_in(db, addresses, limit)
 
     def sample(self, limit: int, role: str | None = None) -> list[Features]:
         """Keys are hashes, so the lowest are a fair sample whatever the order of learning."""
@@ -141,9 +163,22 @@ class Exchanges:
             db.execute(f"DELETE FROM contacts WHERE address NOT IN {LIST}", [wanted])
             db.execute(f"INSERT OR IGNORE INTO contacts SELECT * FROM {LIST}", [wanted])
 
-    def is_contact(self, addresses: Sequence[str]) -> bool:
-        with self._database.reading() as db:
-            return bool(db.execute(f"SELECT 1 FROM contacts WHERE address IN {LIST}", [as_list(addresses)]).fetchone())
+
+def _count(db: Connection, addresses: Sequence[str], sent: bool) -> int:
+    query = f"SELECT count(*) FROM exchanges WHERE address IN {LIST} AND sent = ? AND {_COUNTS}"
+    return int(db.execute(query, [as_list(addresses), sent]).fetchone()[0])
+
+
+def _newest(db: Connection, addresses: Sequence[str], sent: bool, limit: int) -> Newest:
+    rows = [row for address in addresses for row in db.execute(_NEWEST, (address, int(sent), limit))]
+    # A message to two of the person's addresses counts once.
+    newest = sorted({row[1]: row for row in rows}.values(), reverse=True)[:limit]
+    messages = [(name, unpack_record(record)) for _, _, name, record in newest]
+    return Newest(messages, len(messages) if len(messages) < limit else _count(db, addresses, sent))
+
+
+def _filed_in(db: Connection, addresses: Sequence[str], limit: int) -> list[tuple[str, str]]:
+    return [row for address in addresses for row in db.execute(_FILED_IN, (address, limit))]
 
 
 def add_exchanges(db: Connection, messages: Iterable[tuple[int, Features]]) -> None:

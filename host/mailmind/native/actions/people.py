@@ -51,7 +51,7 @@ class People(Action):
         people = assistant.people
         tallies = people.tallies(self.search, self.unconfirmed)
         if self.shown is None:
-            page = [people.describe(tally.address) for tally in tallies[self.offset : self.offset + self.limit]]
+            page = list(people.describe_each([tally.address for tally in tallies[self.offset :][: self.limit]]))
         else:
             page = asking.most_telling(people, tallies, set(self.shown), self.limit)
         return PeoplePage(page, len(tallies), [] if self.search else asking.open_questions(people, tallies))
@@ -66,7 +66,7 @@ class DescribePeople(Action):
     addresses: Annotated[list[Name], Field(max_length=_PAGE)]
 
     def perform(self, assistant: Assistant) -> Guesses:
-        return Guesses(list(map(assistant.people.describe, self.addresses)))
+        return Guesses(list(assistant.people.describe_each(self.addresses)))
 
 
 @dataclass(frozen=True)
