@@ -76,7 +76,7 @@ function draw(row, person) {
   const tag = person.tag ? text("tagIs", person.tag) : text("noTag");
   fill(row, {
     ".name": name || address,
-    ".address": addresses.join(", "),
+    ".address": (name ? addresses : person.other_addresses).join(", "),
     ".sides": person.in_words,
     ".confidence": [confirmed ? "✓" : percent(person.probability), person.user_in_words, !confirmed && tag]
       .filter(Boolean)

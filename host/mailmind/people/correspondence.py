@@ -102,7 +102,7 @@ class Correspondence:
     @cached_property
     def relayed_by(self) -> str | None:
         """If several people write from this address, what passes their mail on: "Choir" for "Ann via Choir"."""
-        written = {fold(features.sender_name): features.sender_name for features in self.received}
+        written = {fold(name): name for name in dict.fromkeys(features.sender_name for features in self.received)}
         for name in written.values():
             words = name.replace("(", " ").replace(")", " ").split()
             if relays := [at for at, word in enumerate(words[1:-1], 1) if fold(word) in names("senders", "via")]:
@@ -111,16 +111,13 @@ class Correspondence:
             return None
         people = {frozenset(name.replace(",", " ").split()) for name in written if name}
         unrelated = [one for one in people if all(one is other or one.isdisjoint(other) for other in people)]
-        return "" if len(unrelated) > (1 if self.share("mail:list") else _MOST_SHARING) else None
-
-    def share(self, cue: str) -> float:
-        """Of their messages, those of one kind, such as `mail:bulk`."""
-        return self._shares.get(cue, 0.0)
+        return "" if len(unrelated) > (1 if self.shares["mail:list"] else _MOST_SHARING) else None
 
     @cached_property
-    def _shares(self) -> dict[str, float]:
-        shares: dict[str, float] = {}
+    def shares(self) -> dict[str, float]:
+        """Of their messages, those of each kind, such as `mail:bulk`."""
+        shares = dict.fromkeys(_KINDS_OF_MAIL.values(), 0.0)
         for features in self.received:
             for cue in filter(None, map(_KINDS_OF_MAIL.get, features.cues.tolist())):
-                shares[cue] = shares.get(cue, 0) + cue_weight(features) / len(self.received)
+                shares[cue] += cue_weight(features) / len(self.received)
         return shares

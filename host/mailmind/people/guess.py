@@ -172,7 +172,7 @@ def _class_chances(classes: Classes, broad: str, scores: Floats) -> Floats:
 
 def _narrowest(classes: Classes, group: str, chances: Floats) -> tuple[str, float]:
     """The narrowest class of the group that is probable, and its probability within the group."""
-    probable = [(id_, min(p, 1)) for id_, p in zip(classes.ids, chances.tolist(), strict=True) if p >= _PROPOSE_FROM]
+    probable = [(classes.ids[at], min(chances.item(at), 1)) for at in (chances >= _PROPOSE_FROM).nonzero()[0].tolist()]
     return max(probable, key=lambda found: len(classes.lineage(found[0])), default=(group, 1.0))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mailmind.arrays import Floats, Ints, ranges, run_starts
 from mailmind.mail.features import Features
-from mailmind.mail.terms import Kind, Terms, kinds_of, owners_of, with_owners, without_owners
+from mailmind.mail.terms import Kind, Terms, as_terms, kinds_of, owners_of, with_owners, without_owners
 
 # "Hi Mum and Dad" greets both. In mail to more people, a greeting may be for anyone.
 _GREETED = 2
@@ -54,13 +54,21 @@ def pool(piles: Sequence[Sequence[Features]]) -> Pooled:
 
 
 def _in_order(messages: Sequence[Features], pile_of_message: Ints) -> tuple[Ints, Ints]:
-    """Each word of each message: its term with its pile, and the message's number. They are sorted in that order."""
-    found = [features.own_words()[0] for features in messages]
-    numbers = np.arange(len(messages)).repeat(np.array(list(map(len, found)), int))
-    owned = with_owners(pile_of_message[numbers], np.concatenate([np.zeros(0, np.uint32), *found]))
+    """Each of the writers' own words and cues: its term with its pile, and the message's number. They are sorted in that order."""
+    words, word_numbers = _joined([features.word_terms() for features in messages])
+    cues, cue_numbers = _joined([features.cues for features in messages])
+    own = np.flatnonzero(np.frombuffer(b"".join([features.repeats for features in messages]), np.uint8) > 0)
+    numbers = np.concatenate([word_numbers[own], cue_numbers])
+    owned = with_owners(pile_of_message[numbers], np.concatenate([as_terms(Kind.BODY_WORD, words[own]), cues]))
     # One number holds all three, since sorting numbers is several times as fast as sorting by them.
     bits = len(messages).bit_length()
     keys = np.sort(owned << bits | numbers)
     # A word in both the subject and the body counts once.
     keys = keys[run_starts(keys)]
     return keys >> bits, keys & ((1 << bits) - 1)
+
+
+def _joined(by_message: Sequence[Terms]) -> tuple[Terms, Ints]:
+    """All the terms, and for each the number of its message."""
+    numbers = np.arange(len(by_message)).repeat(np.array(list(map(len, by_message)), int))
+    return np.concatenate([np.zeros(0, np.uint32), *by_message]), numbers

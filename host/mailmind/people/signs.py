@@ -23,7 +23,8 @@ class Signs:
         mail, user = self.mail, self._user
         own = any(map(user.works_with, mail.addresses))
         words = address_words(mail.addresses[0])
-        unanswered = user.writes and not mail.sent_count and not mail.share("mail:list")
+        shares = mail.shares
+        unanswered = user.writes and not mail.sent_count and not shares["mail:list"]
         values = {
             "always": 1,
             "own_domain": own,
@@ -36,11 +37,11 @@ class Signs:
             "unanswered": unanswered,
             "often_unanswered": unanswered * min(math.log1p(mail.received_count), 4) / 3,
             "written_to": min(math.log1p(mail.sent_count), 4) / 3,
-            "replies": math.sqrt(mail.share("mail:reply") + mail.share("mail:forward")),
+            "replies": math.sqrt(shares["mail:reply"] + shares["mail:forward"]),
             "not_addressed": self._share_to_others(),
-            "bulk": mail.share("mail:bulk"),
-            "list": mail.share("mail:list"),
-            "unsubscribe": math.sqrt(mail.share("mail:unsubscribe")),
+            "bulk": shares["mail:bulk"],
+            "list": shares["mail:list"],
+            "unsubscribe": math.sqrt(shares["mail:unsubscribe"]),
             "alike": self.voice.likeness,
             "kin_greeting": math.asinh(sum(self.voice.kin_cues)),
             "with_colleagues": not own and self._share_with_colleagues(),
@@ -72,7 +73,7 @@ class Signs:
         """Anyone can sign "Love, Mum", and give it any date. The user's own mail must bear a stranger out, or time."""
         mail = self.mail
         dates = [features.delivery.time for features in mail.received if features.delivery and features.delivery.time]
-        for_months = len(dates) >= 4 and max(dates) - min(dates) > _MONTH and not mail.share("mail:list")
+        for_months = len(dates) >= 4 and max(dates) - min(dates) > _MONTH and not mail.shares["mail:list"]
         in_touch = mail.sent_count > 1 or (mail.sent_count == 1 and mail.received_count > 2)
         return for_months or in_touch or self.voice.kin_cues[RECIPIENT] > 0
 
