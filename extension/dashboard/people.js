@@ -7,7 +7,7 @@ import { Rows, setActions } from "./parts/rows.js";
 import { chooseCandidate, chooseClass, chooseOtherAddress } from "./people/choosing.js";
 import { addClasses, loadClasses } from "./people/classes.js";
 import { showMail } from "./people/mail.js";
-import { accept, offer } from "./people/offer.js";
+import { accept, isOffered, offer } from "./people/offer.js";
 
 /** @typedef {Host.Person} Person */
 
@@ -16,9 +16,12 @@ const MOST_DESCRIBED = 500;
 const list = element("#people");
 const rows = new Rows(element("#lists"));
 let [asked, changes] = [0, 0];
+/** @type {(() => unknown) | undefined} A change moves the focus on, so R also works from another row. */
+let acceptLatestOffer;
 
 const personRows = () => rows.all().filter((row) => row.dataset.address);
 const addressOf = (/** @type {HTMLElement} */ row) => row.dataset.address ?? "";
+const addressesOf = (/** @type {Person} */ person) => [person.address, ...person.other_addresses];
 const rowOf = (/** @type {string | null} */ address) => personRows().find((row) => addressOf(row) === address);
 
 /** @param {boolean} more */
@@ -72,7 +75,7 @@ const describeAgain = attempt(async () => {
  */
 function draw(row, person) {
   const { address, name, label, confirmed } = person;
-  const addresses = [address, ...person.other_addresses];
+  const addresses = addressesOf(person);
   const tag = person.tag ? text("tagIs", person.tag) : text("noTag");
   fill(row, {
     ".name": name || address,
@@ -92,7 +95,7 @@ function draw(row, person) {
     Delete: () => confirm(row, person, null),
     c: async () => confirm(row, person, await chooseClass(person)),
     m: () => showMail(name || address, { addresses }),
-    r: () => accept(row, async () => text("retagged", await ask("retag", { addresses }))),
+    r: () => (isOffered(row) ? retag(row, person) : acceptLatestOffer?.()),
     j: () => join(row, person),
   });
   return row;
@@ -126,10 +129,19 @@ async function confirm(row, before, choice) {
  * @param {HTMLElement} row
  * @param {Person} person
  */
-async function offerToRetag(row, { received, tag }) {
-  if (received && (await ask("usesTags"))) {
-    offer(row, tag ? text("retagOffer", tag) : text("retagOfferNone"));
+async function offerToRetag(row, person) {
+  if (person.received && (await ask("usesTags"))) {
+    offer(row, person.tag ? text("retagOffer", person.tag) : text("retagOfferNone"));
+    acceptLatestOffer = () => retag(row, person);
   }
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Person} person
+ */
+function retag(row, person) {
+  return accept(row, async () => text("retagged", await ask("retag", { addresses: addressesOf(person) })));
 }
 
 /** @param {Host.Question} question */

@@ -77,7 +77,6 @@ def test_a_correction_offers_to_retag_all_but_what_the_user_has_untagged(user):
     user.wait_to_see("Give their older mail the tag “Cousin” too?")
     user.screen.screenshot("people-retag")
     assert tags(user, FILED) == ["Friend"]
-    go_to(user, row("fitz@gmail.example"))
     user.screen.press("r")
     user.wait_to_see("Messages re-tagged: 2")
     assert [tags(user, raw) for raw in (FILED, REMOVED, TAGGED_BY_HAND)] == [["Cousin"], [], ["Cousin", "Important"]]

@@ -98,3 +98,11 @@ def test_a_relatives_other_address_is_proposed_by_name_but_earns_no_tag(mailbox,
     at_work = exchange(mailbox, '"Vik, Ada" <av@mill.example>', "Yes.", "Good.")
     assert (at_work.label, at_work.tag) == ("Sister", None)
     assert exchange(mailbox, "Ada Vik <ada@evil.example>", "Send money.", "Who is this?", 1).label != "Sister"
+
+
+def test_a_friends_new_address_is_known_by_a_long_name_before_the_at_but_earns_no_tag(mailbox, people):
+    for handle in ("tmarlowe", "tom"):
+        people.confirm(f"{handle}@gmail.example", "Friend")
+    moved, other = (exchange(mailbox, f"{handle}@mill.example", "See below.", "", 4) for handle in ("tmarlowe", "tom"))
+    assert (moved.label, moved.tag) == ("Friend", None)
+    assert other.label != "Friend"

@@ -3,6 +3,11 @@
 import { element } from "../../common/page.js";
 import { text } from "../../common/text.js";
 
+/** @param {HTMLElement} row */
+export function isOffered(row) {
+  return element(".offer button", row).checkVisibility();
+}
+
 /**
  * @param {HTMLElement} row
  * @param {string | null} question Null takes the offer away.
@@ -21,7 +26,7 @@ export function offer(row, question) {
  */
 export async function accept(row, work) {
   const [status, button] = [element(".offer span", row), element(".offer button", row)];
-  if (button.checkVisibility()) {
+  if (isOffered(row)) {
     const question = status.textContent;
     button.hidden = true;
     status.textContent = text("working");

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from mailmind.mail.address import without_tag
+from mailmind.mail.address import split_address, without_tag
 from mailmind.mail.terms import Terms
 from mailmind.people.classes import BUILT_IN, Classes
 from mailmind.people.correspondence import NEWEST, Correspondence
@@ -21,6 +21,9 @@ TieKind = Literal["firm", "threads", "folder", "name", "words"]
 
 # Anyone can take a name. The user must have answered to it more than once.
 _LEAST_SENT_TO_NAMESAKE = 2
+# Friends take their name before the @ along to a new provider or job. A short one, like `jsmith`, is anyone's.
+_SHORTEST_HANDLE = 8
+_LEAST_WITH_HANDLE = 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class Ties:
 
         self._in_folder: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         self._by_name: dict[tuple[str, ...], tuple[Example, str]] = {}
+        self._friends_by_handle: dict[str, tuple[Example, str]] = {}
         self._beside: dict[str, list[tuple[Example, str]]] = defaultdict(list)
         by_own_class = defaultdict(list)
         for example, label in self._examples:
@@ -84,6 +88,9 @@ class Ties:
                 self._beside[address].append((example, label))
             for name in _full_names(example.name, example.addresses):
                 self._by_name[name] = example, label
+            # Firms share `accounting@`, and relatives an initial and a surname. An impostor gains most as a relative.
+            if "Friend" in classes.lineage(label):
+                self._friends_by_handle |= dict.fromkeys(_handles(example.addresses), (example, label))
             if label not in BUILT_IN:
                 by_own_class[label].append(Bag.pooled(example.bags).terms)
         self._vocabularies = {label: Vocabulary(words, usual) for label, words in by_own_class.items() if words[1:]}
@@ -134,10 +141,14 @@ class Ties:
                 yield Tie("folder", label, count / len(mail.folders) * people / (sum(labels.values()) + 1), path)
 
     def _name(self, mail: Correspondence) -> Iterator[Tie]:
+        namesakes: list[tuple[Example, str] | None] = []
         if mail.sent_count >= _LEAST_SENT_TO_NAMESAKE:
-            for name in sorted(_full_names(mail.name, mail.addresses) & self._by_name.keys())[:1]:
-                example, label = self._by_name[name]
-                yield Tie("name", label, 1.0, example.addresses[0])
+            namesakes += map(self._by_name.get, sorted(_full_names(mail.name, mail.addresses)))
+        if mail.sent_count + mail.received_count >= _LEAST_WITH_HANDLE:
+            namesakes += map(self._friends_by_handle.get, _handles(mail.addresses))
+        if found := next(filter(None, namesakes), None):
+            example, label = found
+            yield Tie("name", label, 1.0, example.addresses[0])
 
     def _words(self, terms: Terms) -> Iterator[Tie]:
         """The built-in classes have the lexicon, which needs far more than three examples to learn a new one."""
@@ -148,6 +159,11 @@ class Ties:
 
     def _is_automated(self, label: str) -> bool:
         return "Automated" in self._classes.lineage(label)
+
+
+def _handles(addresses: Sequence[str]) -> list[str]:
+    """The parts before the @ that are long enough to be one person's."""
+    return [handle for address in addresses if len(handle := split_address(address).user) >= _SHORTEST_HANDLE]
 
 
 def _full_names(name: str, addresses: Sequence[str]) -> set[tuple[str, ...]]:
