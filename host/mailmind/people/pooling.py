@@ -54,7 +54,7 @@ def pool(piles: Sequence[Sequence[Features]]) -> Pooled:
 
 
 def _in_order(messages: Sequence[Features], pile_of_message: Ints) -> tuple[Ints, Ints]:
-    """Each of the writers' own words and cues: its term with its pile, and the message's number. They are sorted in that order."""
+    """Each own word and cue of each message: its term with its pile, and the message's number. Sorted by those."""
     words, word_numbers = _joined([features.word_terms() for features in messages])
     cues, cue_numbers = _joined([features.cues for features in messages])
     own = np.flatnonzero(np.frombuffer(b"".join([features.repeats for features in messages]), np.uint8) > 0)

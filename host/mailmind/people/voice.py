@@ -81,7 +81,7 @@ class _Heard:
         self._table = np.stack([weights, weights[:, [RECIPIENT, SENDER]]], 2).reshape(-1, 2, len(self._classes.ids))
         self._rows = 2 * numbers + self._piles % 2
         family = self._classes.within("Family")
-        self.is_kin = self._cues_with((self._table[:, :, family] > _DECISIVE).any(axis=(1, 2)))
+        self.is_kin = self._cues_with(self._table[:, :, family].max(axis=(1, 2), initial=0) > _DECISIVE)
 
     def sums(self) -> tuple[Floats, Floats, Floats]:
         """The tones, the scores and the user's scores, each by person and class."""
@@ -103,7 +103,8 @@ class _Heard:
 
     def count(self, is_counted: Flags) -> Floats:
         """By person and side, the messages that have those entries."""
-        return np.bincount(self._piles[is_counted], self._strengths[is_counted] ** 2, 2 * self._people).reshape(-1, 2)
+        by_pile = np.bincount(self._piles[is_counted], self._strengths[is_counted] ** 2, 2 * self._people)
+        return by_pile.reshape(-1, 2).astype(float)
 
     def _cues_with(self, by_row: Flags) -> Flags:
         found: Flags = self._is_cue & by_row[self._rows]
