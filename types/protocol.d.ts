@@ -3,10 +3,11 @@
 declare namespace Host {
   type AnsweredInfo = { raw: string; folder: string; };
   type Arrivals = { messages: number; named: number; right: number; };
+  type Candidate = { address: string; name: string; evidence: Array<string>; };
+  type ClassInUse = { id: string; name: string; implies: Array<string>; confirmed: number; is_tagged: boolean; };
   type ClassScore = { label: string; counts: [number, number]; factors: [number, number]; };
   type Companion = { name: string; date: number; folder: string; is_sent: boolean; };
   type Confusion = { folder: string; suggested: string; times: number; };
-  type Described = { id: string; name: string; implies: Array<string>; };
   type Design = { encoding: "characters" | "binary" | "one-hot"; two_layers: boolean; paper_schedule: boolean; subnets: boolean; };
   type Destination = { key: string; path: string; account: string; probability: number; by_rule: boolean; };
   type DraftFolder = { key: string; path: string; account: string; reason: string; };
@@ -25,8 +26,9 @@ declare namespace Host {
   type NewFolder = { name: string; reason: string; parent: string | null; messages: number; };
   type Offer = { about: "reference" | "sender" | "list" | "domain"; value: string; tryout: Tryout; };
   type Period = { until: number; messages: number; right: number; sender_rule: number; };
-  type Person = { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+  type Person = { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; in_words: string; user_in_words: string; };
   type Proposal = { name: string; reason: string; parent: string | null; members: Array<string>; signature: string; naming: Naming; example: string | null; };
+  type Question = { label: string; text: string; has_several: boolean; };
   type RankedFolder = { key: string; path: string; account: string; probability: number; by_rule: boolean; unsure: boolean; };
   type Rule = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never: boolean; automatic_since: number | null; };
   type RuleInfo = { about: "reference" | "sender" | "list" | "domain"; value: string; folder: string; never?: boolean; automatic?: boolean; };
@@ -212,16 +214,32 @@ declare namespace Host {
       reply: { person: Person | null; sent: boolean; forged: boolean; };
     };
     people: {
-      request: { search?: string; unconfirmed?: boolean; offset?: number; limit?: number; };
-      reply: { people: Array<Person>; total: number; };
+      request: { search?: string; unconfirmed?: boolean; offset?: number; limit?: number; shown?: Array<string> | null; };
+      reply: { people: Array<Person>; total: number; questions: Array<Question>; };
+    };
+    describe_people: {
+      request: { addresses: Array<string>; };
+      reply: { people: Array<Person>; };
+    };
+    candidates: {
+      request: { label: string; limit?: number; };
+      reply: { candidates: Array<Candidate>; };
+    };
+    dismiss_question: {
+      request: { label: string; };
+      reply: Record<string, never>;
+    };
+    mail_with: {
+      request: { address?: string | null; label?: string | null; with_sent?: boolean; limit?: number; };
+      reply: { messages: Array<Companion>; };
     };
     confirm: {
       request: { address: string; label: string | null; };
-      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; in_words: string; user_in_words: string; };
     };
     join: {
       request: { address: string; other: string | null; };
-      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; };
+      reply: { address: string; other_addresses: Array<string>; name: string; received: number; sent: number; label: string; probability: number; user_is: string; confirmed: boolean; tag: string | null; evidence: Array<string>; in_words: string; user_in_words: string; };
     };
     own_books: {
       request: { names: Array<string>; };
@@ -232,8 +250,8 @@ declare namespace Host {
       reply: Record<string, never>;
     };
     classes: {
-      request: { add?: string | null; broader?: string | null; rename?: string | null; to?: string; remove?: string | null; };
-      reply: { classes: Array<Described>; };
+      request: { add?: string | null; broader?: string | null; rename?: string | null; to?: string; remove?: string | null; tagged?: Record<string, boolean>; };
+      reply: { classes: Array<ClassInUse>; };
     };
     word: {
       request: { word: string; edit?: Edit | null; reset?: boolean; };

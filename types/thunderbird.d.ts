@@ -111,6 +111,8 @@ interface MessageQuery {
   fromDate?: Date;
   toDate?: Date;
   subject?: string;
+  author?: string;
+  recipients?: string;
   messagesPerPage?: number;
   autoPaginationTimeout?: number;
   tags?: { mode: "any"; tags: Record<string, boolean> };
@@ -232,6 +234,7 @@ declare const messenger: {
   };
   notifications: {
     create(options: { type: "basic"; iconUrl: string; title: string; message: string }): Promise<string>;
+    onClicked: Listenable<(id: string) => void>;
   };
   extension: {
     getBackgroundPage(): { answer?: (request: object) => Promise<any> } | null;

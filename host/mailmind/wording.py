@@ -20,6 +20,8 @@ def use_language(tag: str) -> None:
 def text(name: str, *values: object) -> str:
     """A text that has not been translated yet is given in English, as Thunderbird does for the add-on."""
     entry = _messages(_language).get(name) or _messages("en")[name]
+    if not values:
+        return entry["message"]
     return re.sub(r"\$(\d)", lambda place: str(values[int(place[1]) - 1]), entry["message"])
 
 

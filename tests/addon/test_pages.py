@@ -83,7 +83,11 @@ def person(user, search):
 def test_people_are_confirmed_joined_and_taken_back_by_keys(acquainted):
     user = acquainted
     user.open_dashboard("people")
-    assert wait_for(lambda: user.thunderbird.page("tab", PERSON)) == "amberly@counsel.example"
+    assert wait_for(lambda: user.thunderbird.page("tab", PERSON)) == "rent@flat.example"
+    by_importance = """const order = document.querySelector("#order");
+        order.value = "important"; order.dispatchEvent(new window.Event("change"));"""
+    user.thunderbird.page("tab", by_importance)
+    wait_for(lambda: user.thunderbird.page("tab", PERSON) == "amberly@counsel.example")
     user.screen.press("Return", "Down", "j")
     user.wait_to_see("edna@phone.example", "dialog")
     user.screen.press("Return")

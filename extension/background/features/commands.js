@@ -10,13 +10,14 @@ import { companionsOf } from "./conversation.js";
 import { folderFor } from "./filing.js";
 import { passLogOn } from "./log.js";
 import { setUnseenMoves } from "./notices.js";
+import { newestMailWith } from "./people.js";
 import { fileEach, filePicked, goTo } from "./picked.js";
 import { defaultInbox, picker, tryPicker } from "./picker.js";
 import { checkFolders, fileReviewed, nameProposal, preview } from "./reviewing.js";
 import { changeRule, noteFolderChoice, offerRules, prepareFolder } from "./rules.js";
 import { review } from "./shortcuts.js";
 import { rank, relationship, suggest } from "./suggesting.js";
-import { alignTags, relabelTags, removeAllTags, tagFolder } from "./tags.js";
+import { alignTags, relabelTags, removeAllTags, retag, switchTag, tagFolder, takeTagOff, usesTags } from "./tags.js";
 import { undo, undoStep } from "./undoing.js";
 
 /**
@@ -52,6 +53,9 @@ async function removeTags() {
 
 export const commands = Object.freeze({
   people: passedOn("people"),
+  describe_people: passedOn("describe_people"),
+  candidates: passedOn("candidates"),
+  dismiss_question: passedOn("dismiss_question"),
   confirm: passedOn("confirm"),
   join: passedOn("join"),
   word: passedOn("word"),
@@ -190,6 +194,13 @@ export const commands = Object.freeze({
   /** @param {{folderId: string}} details */
   tagFolder: ({ folderId }) => tagFolder(folderId),
   removeTags,
+
+  /** @param {{addresses: string[]}} details */
+  retag: ({ addresses }) => retag(addresses),
+  usesTags,
+  switchTag,
+  takeTagOff,
+  newestMailWith,
 
   /** @param {Host.Request<"import">} file */
   async import(file) {

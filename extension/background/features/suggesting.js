@@ -122,16 +122,16 @@ function sureFolders(headers, { rankings }) {
 }
 
 /**
- * Both sides where they differ, as in "Daughter → Parent", if MailMind is sure enough to tag.
+ * The other party, as in "Your daughter? · you: Parent", if MailMind is sure enough to tag.
  *
  * @param {MessageHeader} header
  */
 export async function relationship(header) {
   const message = await readOrStandIn(header, DISPLAYED_SECONDS);
-  const { person, sent, forged } = await request("relationship", { message });
+  const { person, forged } = await request("relationship", { message });
   if (forged) {
     return text("senderForged");
   }
-  const sides = sent ? [person?.user_is, person?.label] : [person?.label, person?.user_is];
-  return person?.tag ? [...new Set(sides)].filter(Boolean).join(" → ") + (person.confirmed ? "" : "?") : "";
+  const sides = person?.tag ? [person.in_words + (person.confirmed ? "" : "?"), person.user_in_words] : [];
+  return sides.filter(Boolean).join(" · ");
 }

@@ -43,6 +43,24 @@ export function setAlarm(name, time) {
   messenger.alarms.create(name, time);
 }
 
+/**
+ * A notification has no buttons, so a click on it accepts.
+ *
+ * @param {string} title
+ * @param {string} message
+ * @param {() => unknown} accept
+ */
+export async function offerInNotification(title, message, accept) {
+  const { onClicked } = messenger.notifications;
+  const offered = await showNotification(title, message);
+  onClicked.addListener(function listener(id) {
+    if (id === offered) {
+      onClicked.removeListener(listener);
+      accept();
+    }
+  });
+}
+
 /** @param {(name: string) => void} listener */
 export function onAlarm(listener) {
   messenger.alarms.onAlarm.addListener(({ name }) => listener(name));

@@ -38,6 +38,7 @@ _BODY_CHARACTERS = 3000
 # Counted in words, so that spacing and line ends make no difference.
 _OPENING_WORDS = 36
 _NUMBER_CHARACTERS = 1000
+_FIRST_WORD = LOWEST_TERMS[Kind.SUBJECT_WORD]
 _WHOLE_KINDS = np.arange(Kind.NUMBER, len(Kind))
 
 
@@ -66,11 +67,14 @@ class Features(NamedTuple):
         """The hash of its first message's id, or 0."""
         return self.answers[0] if self.answers else self.message_id
 
+    def word_terms(self) -> Terms:
+        """The subject words and body words, as `repeats` counts them."""
+        first = self.terms.searchsorted(_FIRST_WORD)
+        return self.terms[first : first + len(self.repeats)]
+
     def own_words(self) -> tuple[Terms, Ints]:
         """The writer's words, all as body words, and the cues, each with its count."""
-        counts = np.frombuffer(self.repeats, np.uint8)
-        first = self.terms.searchsorted(LOWEST_TERMS[Kind.SUBJECT_WORD])
-        words = as_terms(Kind.BODY_WORD, self.terms[first : first + len(counts)].compress(counts))
+        words = as_terms(Kind.BODY_WORD, self.word_terms().compress(np.frombuffer(self.repeats, np.uint8)))
         own_counts = self.repeats.replace(b"\0", b"") + b"\1" * len(self.cues)
         return np.concatenate([words, self.cues]), np.frombuffer(own_counts, np.uint8)
 
