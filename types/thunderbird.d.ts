@@ -269,7 +269,12 @@ declare const messenger: {
   tabs: {
     get(tabId: number): Promise<Tab>;
     remove(tabIds: number[]): Promise<void>;
-    query(query: { active?: boolean; lastFocusedWindow?: boolean; spaceId?: number; windowType?: "popup" }): Promise<Tab[]>;
+    query(query: {
+      active?: boolean;
+      lastFocusedWindow?: boolean;
+      spaceId?: number;
+      windowType?: "popup";
+    }): Promise<Tab[]>;
     update(tabId: number, properties: { active?: boolean; url?: string }): Promise<Tab>;
     onCreated: Listenable<(tab: Tab) => void>;
     onRemoved: Listenable<(tabId: number) => void>;
@@ -278,7 +283,7 @@ declare const messenger: {
     create(data: {
       type: "popup";
       url: string;
-      allowScriptsToClose: boolean;
+      allowScriptsToClose?: boolean;
       width: number;
       height: number;
     }): Promise<unknown>;

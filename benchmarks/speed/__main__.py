@@ -9,12 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed.host import time_command_line, time_port, time_training
+from benchmarks.speed.host import time_command_line, time_port, time_proposals, time_training
 from benchmarks.speed.thunderbird import time_search, time_thunderbird
 from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order
 
-_SAMPLES = 200
+_SAMPLES, _MANY, _LARGE = 200, 1000, 50_000
 
 
 def main(*arguments):
@@ -23,15 +23,20 @@ def main(*arguments):
         folders = Mailbox(mailbox).filed()
         filed = in_date_order(folders)
         print(f"\n{mailbox.name}: {len(filed):,} messages in {len(folders)} folders", flush=True)
-        asked = [filed[at] for at in random.Random(0).sample(range(len(filed)), _SAMPLES)]
+        many = [filed[at] for at in random.Random(0).sample(range(len(filed)), _MANY)]
+        asked = many[:_SAMPLES]
         with tempfile.TemporaryDirectory() as directory:
             scratch = Path(directory)
             os.environ["MAILMIND_HOME"] = str(scratch / "data")
             (scratch / "asked.eml").write_bytes(asked[0].raw)
-            time_training(mailbox, folders, scratch)
+            (scratch / "many").mkdir()
+            for number, one in enumerate(many):
+                (scratch / f"many/{number}.eml").write_bytes(one.raw)
+            time_training(mailbox, folders, scratch, rounds=3 if len(filed) < _LARGE else 1)
             time_command_line(mailbox, len(filed), scratch)
             (scratch / "data/stores/command-line").rename(scratch / "data/stores/profile-test")
             time_port(asked)
+            time_proposals()
             if "--no-thunderbird" not in arguments:
                 time_thunderbird(filed, scratch)
 

@@ -9,16 +9,17 @@ from statistics import median
 import psutil
 
 from benchmarks.speed.timing import report, say, seconds
+from tests.support.households import piled_up_inbox
 from tests.support.programs import PROGRAMS, Host, as_messages, mailmind, mailmind_json
 
 _LARGEST_REPLAY = 20_000
-_ROUNDS = 3
+_PILED_UP = 20_000
 
 
-def time_training(mailbox, folders, scratch):
+def time_training(mailbox, folders, scratch, rounds):
     """MailMind and ifile take turns, because the machine's speed drifts."""
     ours, peaks, theirs = [], [], []
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         shutil.rmtree(scratch / "data", ignore_errors=True)
         began = time.perf_counter()
         peaks.append(_train(mailbox))
@@ -66,6 +67,10 @@ def time_command_line(mailbox, count, scratch):
     report("mailmind suggest", [seconds(mailmind, "suggest", scratch / "asked.eml") for _ in range(9)])
     query = [*_ifile(scratch), "-q", scratch / "asked.eml"]
     report("ifile answers", [seconds(subprocess.run, query, capture_output=True, check=True) for _ in range(9)])
+    many = sorted((scratch / "many").iterdir())
+    ours = seconds(mailmind, "suggest", "--json", *many)
+    theirs = seconds(subprocess.run, [*_ifile(scratch), "-q", *many], capture_output=True, check=True)
+    say(f"{len(many):,} messages", f"mailmind suggest {ours:.1f} s, ifile {theirs:.1f} s, {theirs / ours:.2f}x")
     say("mailmind people", f"{seconds(mailmind, 'people'):.1f} s")
     address = mailmind_json("people", "--limit", 1)[0]["address"]
     for name, *arguments in (
@@ -87,8 +92,10 @@ def time_command_line(mailbox, count, scratch):
 def time_port(asked):
     with Host() as host:
         report("port, start to first suggestion", [seconds(lambda: (host.greet(), host.suggest(asked[0].raw)))])
-        report("port, suggest", [seconds(host.suggest, one.raw) for one in asked])
         messages = as_messages(one.raw for one in asked)
+        _tag_some(host, asked, messages)
+        report("port, suggest", [seconds(host.suggest, one.raw) for one in asked])
+        report("port, suggest tags", [seconds(host.ask, "suggest_tags", message=one, limit=3) for one in messages])
         report("port, relationship", [seconds(host.ask, "relationship", message=message) for message in messages])
         _time_pages(host, asked)
 
@@ -111,6 +118,27 @@ def time_port(asked):
         used = sum(process.cpu_times()[:2]) - used
         say("port, at rest", f"{process.memory_info().rss >> 20} MiB, {used:.2f} s of processor time in 3 s")
         _time_retraining(host, asked)
+
+
+def _tag_some(host, asked, messages):
+    """Each gets the tag of its folder, with five tags in all."""
+    host.ask("set_tag_labels", labels={f"tag{number}": f"Tag {number}" for number in range(5)})
+    for one, message in zip(asked, messages, strict=True):
+        host.ask("learn", folder=one.folder, messages=[message | {"tags": [f"tag{len(one.folder) % 5}"]}], backlog=True)
+    say("port, settle with new tags", f"{seconds(host.ask, 'settle'):.1f} s")
+    say("port, the tags' record", f"{seconds(host.ask, 'tag_record'):.1f} s")
+
+
+def time_proposals():
+    """For an invented Inbox beside the mailbox."""
+    inbox = [raw for _, raw in piled_up_inbox(_PILED_UP)]
+    with Host() as host:
+        host.greet()
+        host.greet("Inbox", *(folder["key"] for folder in host.ask("status")["folders"]))
+        for start in range(0, len(inbox), 1000):
+            host.ask("learn", folder="Inbox", messages=as_messages(inbox[start : start + 1000]), backlog=True)
+        host.ask("settle")
+        say(f"port, proposals for {len(inbox):,}", f"{seconds(host.ask, 'propose', folder='Inbox'):.1f} s")
 
 
 def _time_pages(host, asked):

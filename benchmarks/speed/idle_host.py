@@ -16,6 +16,7 @@ while header := sys.stdin.buffer.read(4):
     result = {
         **{"protocol": 1, "profile": "idle", "max_message_bytes": 1 << 23},
         **{"own": [], "tags": [], "excluded_marks": [], "tagging_since": None, "automatic": {}, "excluded": []},
+        **{"automatic_tags": {}, "rules": []},
         "wanted": list(range(len(messages))),
         "folders": [folder | known | {"messages": counts[folder["key"]]} for folder in listed],
         "messages": counts.total(),

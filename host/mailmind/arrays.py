@@ -47,7 +47,9 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 def largest(values: Floats | Ints, count: int) -> Ints:
     """The positions of the largest positive values, in no order."""
     is_positive = values > 0
-    return np.flatnonzero(is_positive) if np.count_nonzero(is_positive) <= count else values.argpartition(-count)[-count:]
+    return (
+        np.flatnonzero(is_positive) if np.count_nonzero(is_positive) <= count else values.argpartition(-count)[-count:]
+    )
 
 
 def largest_of_each(values: Floats, owners: Ints, count: int) -> Ints:

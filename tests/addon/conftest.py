@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from mailmind.demo.sample import OWNER
@@ -26,6 +28,19 @@ def install(tmp_path, screen):
         return thunderbird, User(thunderbird)
 
     return install
+
+
+@pytest.fixture(scope="module")
+def start_shared(tmp_path_factory, screen):
+    """Starts a Thunderbird with the given Local Folders, which runs until the module's last test."""
+
+    def start(mailbox, owner=OWNER):
+        thunderbird = Thunderbird(tmp_path_factory.mktemp("shared"), screen, mailbox, owner)
+        thunderbird.install()
+        return User(running.enter_context(thunderbird))
+
+    with ExitStack() as running:
+        yield start
 
 
 @pytest.fixture(scope="module")

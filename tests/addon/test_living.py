@@ -41,7 +41,7 @@ def test_old_mail_on_a_server_is_downloaded_newest_first_across_folders(install,
 
 
 def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(install):
-    thunderbird, user = install({"Inbox": [compose()], "A": daily_mail("a", 4000), "B": daily_mail("b", 4000)})
+    thunderbird, user = install({"Inbox": [compose()], "A": daily_mail("a", 3000), "B": daily_mail("b", 3000)})
     requests = spy_on(thunderbird)
     badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
     with thunderbird:
@@ -56,12 +56,12 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
     with thunderbird:
         user.open_dashboard()
         user.wait_to_see("Resume learning")
-        assert len(taught(requests, False)) < 8001
+        assert len(taught(requests, False)) < 6001
         user.click("tab", "#pause")
-        user.wait_until_learned({"A": 4000, "B": 4000}, 90)
+        user.wait_until_learned({"A": 3000, "B": 3000}, 90)
         wait_for(lambda: not thunderbird.chrome(badge))
     read = [message["key"] for message in taught(requests, False)]
-    assert len(read) == len(set(read)) == 8001
+    assert len(read) == len(set(read)) == 6001
     assert max(ages_in_days(taught(requests, False))[:26]) < 15
     listed = [message["key"] for message in taught(requests, True)]
     assert {key.rpartition("@")[2] for key in listed[:20]} == {"a.example", "b.example"}
@@ -70,7 +70,7 @@ def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(in
     with thunderbird:
         user.open_dashboard()
         wait_for(lambda: has_settled(requests))
-    assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 8001)
+    assert (len(taught(requests, True)), len(taught(requests, False))) == (before, 6001)
 
 
 def test_excluded_deleted_and_encrypted_mail_leaves_no_trace_and_erasing_leaves_nothing(install):

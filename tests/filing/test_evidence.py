@@ -1,5 +1,6 @@
 """The contracts between the kinds of evidence and the networks."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from mailmind.ranking.scoring import score
 from mailmind.store.ranker_file import load_networks
 from mailmind.store.records import features_of
 from tests.support.mail import compose
+from tests.support.programs import ROOT
 
 TAGS = Labels({1: "To pay", 2: "Sailing"}, frozenset())
 SENDERS = {1: "pay@shop.example", 2: "kim@club.example"}
@@ -60,6 +62,13 @@ def test_the_order_of_kinds_and_columns_changes_nothing(use_kinds):
     before = scored().probabilities(2)
     use_kinds(tuple(map(backwards, reversed(gather.all_kinds()))))
     assert scored().probabilities(2) == before
+
+
+def test_the_example_for_contributors_runs(use_kinds):
+    example = {}
+    exec(re.search("```python(.*?)```", (ROOT / "docs/contributing.md").read_text("utf-8"), re.DOTALL)[1], example)
+    use_kinds((*gather.all_kinds(), example["KIND"]))
+    assert [scored().evidence.value(row, "weekday share") for row in range(2)] == pytest.approx([6 / 7, 0])
 
 
 def test_a_new_kind_changes_nothing_until_it_has_been_learned_from(use_kinds):

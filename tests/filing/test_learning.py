@@ -14,10 +14,10 @@ from mailmind.mail.message import parse_message
 from mailmind.ranking import index
 from mailmind.ranking.batch import RANKED_AT_ONCE
 from mailmind.ranking.evidence.search import within_budget
-from mailmind.store.records import features_of_each
-from tests.support.programs import roughly
 from mailmind.ranking.ranker import Inputs, Lesson, Ranker
+from mailmind.store.records import features_of_each
 from tests.support.mail import Mailbox, compose
+from tests.support.programs import roughly
 
 SAMPLE = sample_mailbox()
 ASKED = SAMPLE.pop("Inbox")

@@ -62,8 +62,8 @@ def mailbox():
 def top1_where_known(filed):
     """Over the messages whose folder had been seen, as no method can know the others."""
     filed = [Filed(path, raw, parse_message(raw)) for path, raw in filed]
-    outcomes = outcomes_of(method_named("default", [ME]), filed, step=5)
-    known = [o for n, o in enumerate(outcomes, 100) if o.folder in {one.folder for one in filed[: n - n % 5]}]
+    outcomes = outcomes_of(method_named("default", [ME], order_only=True), filed, step=10)
+    known = [o for n, o in enumerate(outcomes, 100) if o.folder in {one.folder for one in filed[: n - n % 10]}]
     return Score(known).top(1)
 
 

@@ -103,6 +103,16 @@ class Dovecot:
         for raw in messages:
             self.client.append(folder, flags, None, raw)
 
+    def pour(self, folder, messages):
+        """Writes them into its Maildir, which for much mail is far quicker. The separator must be a slash."""
+        self.deliver(folder, [])
+        maildir = self._directory / "mail" / ("" if folder == "INBOX" else folder) / "cur"
+        maildir.mkdir(exist_ok=True)
+        for number, raw in enumerate(messages):
+            file = maildir / f"{number}.poured:2,S"
+            file.write_bytes(raw)
+            os.chown(file, maildir.parent.stat().st_uid, -1)
+
     def folders(self):
         return {line.decode().split(" ", 1)[1].rpartition('" ')[2].strip('"') for line in self.client.list()[1]}
 

@@ -3,8 +3,8 @@
 import { keyOf } from "../../common/keys.js";
 import { request } from "../host/port.js";
 import { asStandIn, readOrStandIn } from "../sync/mail.js";
-import { changeMessage, currentHeader } from "../thunderbird/messages.js";
-import { ownTags } from "../thunderbird/tags.js";
+import { currentHeader } from "../thunderbird/messages.js";
+import { changeTags, ownTags } from "../thunderbird/tags.js";
 import { inTurn, turnsTaken } from "../time.js";
 
 /** @typedef {{key: string, label: string, probability?: number, reason?: string, isSet: boolean}} OwnTag */
@@ -39,12 +39,10 @@ export async function tagsFor({ headers }) {
  */
 export function setTag({ headers, tag, isTakenBack = false }) {
   return inTurn(TAGGING, async () => {
+    const change = (/** @type {string[]} */ keys) => (isTakenBack ? keys.filter((key) => key !== tag) : [...keys, tag]);
     const changed = [];
     for (const header of headers) {
-      // The whole list is replaced, so it is read again just before.
-      const { tags } = (await currentHeader(header.id)) ?? {};
-      if (tags?.includes(tag) === isTakenBack) {
-        await changeMessage(header.id, { tags: isTakenBack ? tags.filter((key) => key !== tag) : [...tags, tag] });
+      if (await changeTags(header.id, change)) {
         changed.push(header);
       }
     }

@@ -9,12 +9,11 @@ import { mailbox } from "../sync/mailbox.js";
 import { offerInNotification } from "../thunderbird/addon.js";
 import { realFolderIds } from "../thunderbird/folders.js";
 import { everyMessage, listMessages, pages } from "../thunderbird/lists.js";
-import { changeMessage, currentHeader } from "../thunderbird/messages.js";
-import { definedTags, defineTag, relabelTag, undefineTag } from "../thunderbird/tags.js";
+import { currentHeader } from "../thunderbird/messages.js";
+import { changeTags, definedTags, defineTag, isMailMinds, relabelTag, undefineTag } from "../thunderbird/tags.js";
 import { inTurn } from "../time.js";
 import { mailWith } from "./people.js";
 
-const OURS = /^mailmind_[0-9a-f]{8}$/;
 // The host guesses each sender once in a request.
 const CHOSEN_AT_ONCE = 100;
 const READ_SECONDS = 60;
@@ -24,9 +23,6 @@ const TAKEN_OFF = "";
 
 /** @type {Set<number>} Messages that MailMind is tagging right now. Their events are no corrections. */
 const beingTagged = new Set();
-
-/** @param {string} key */
-const isOurs = (key) => OURS.test(key);
 
 /** @param {MessageHeader} header */
 export function isBeingTagged({ id }) {
@@ -41,7 +37,7 @@ export function isBeingTagged({ id }) {
  * @param {MessageProperties} before
  */
 export async function takeAsCorrection(header, now, before) {
-  const added = now.tags?.filter((key) => isOurs(key) && !before.tags?.includes(key));
+  const added = now.tags?.filter((key) => isMailMinds(key) && !before.tags?.includes(key));
   if (added?.length) {
     const { corrected } = await request("retagged", { message: asStandIn(header), added });
     if (corrected) {
@@ -69,14 +65,11 @@ async function offerToRetag(header) {
 async function changeOurTags(id, change) {
   beingTagged.add(id);
   try {
-    // The whole list is replaced, so it is read again just before.
-    const { tags } = (await currentHeader(id)) ?? {};
-    const ours = tags?.filter(isOurs) ?? [];
-    const wanted = [...new Set(change(ours))];
-    if (tags && ours.join() !== wanted.join()) {
-      await changeMessage(id, { tags: [...tags.filter((key) => !isOurs(key)), ...wanted] });
-    }
-    return Boolean(tags);
+    const withOthers = (/** @type {string[]} */ keys) => [
+      ...keys.filter((key) => !isMailMinds(key)),
+      ...change(keys.filter(isMailMinds)),
+    ];
+    return (await changeTags(id, withOthers)) !== null;
   } catch {
     return false;
   } finally {
@@ -157,7 +150,7 @@ export async function relabelTags() {
  */
 export async function applyTag(header, tag, replace) {
   let key = null;
-  if (tag && (replace || !header.tags.some(isOurs))) {
+  if (tag && (replace || !header.tags.some(isMailMinds))) {
     await define(tag);
     key = (await changeOurTags(header.id, () => [tag.key])) ? tag.key : null;
   }
@@ -204,7 +197,7 @@ async function* chooseTags(headers) {
     const some = headers.slice(start, start + CHOSEN_AT_ONCE);
     const chosen = await request("choose_tags", { messages: some.map(asStandIn) });
     for (const [position, header] of some.entries()) {
-      const wasRemoved = chosen.tagged_before[position] && !header.tags.some(isOurs);
+      const wasRemoved = chosen.tagged_before[position] && !header.tags.some(isMailMinds);
       if (!wasRemoved && !header.junk) {
         const tag = chosen.needs_text[position]
           ? (await request("choose_tags", { messages: [await readForTag(header)] })).tags[0]
@@ -225,13 +218,13 @@ export function retag(addresses) {
   return inTurn("retagging", async () => {
     const { tagging_since: since, untagged_accounts: untagged } = await host.settings();
     const isDue = (/** @type {MessageHeader} */ header) =>
-      header.tags.some(isOurs) || (since !== null && !untagged.includes(header.folder?.accountId ?? ""));
+      header.tags.some(isMailMinds) || (since !== null && !untagged.includes(header.folder?.accountId ?? ""));
     let count = 0;
     for await (const inFolder of mailWith({ addresses }, { limit: MOST_RETAGGED, withSent: false })) {
       for await (const { header, tag } of chooseTags(inFolder.filter(isDue))) {
         if (tag && !header.tags.includes(tag.key)) {
           count += Number(await applyTag(header, tag, true));
-        } else if (!tag && header.tags.some(isOurs) && (await changeOurTags(header.id, () => []))) {
+        } else if (!tag && header.tags.some(isMailMinds) && (await changeOurTags(header.id, () => []))) {
           await noteTakenOff([header]);
           count++;
         }
@@ -248,7 +241,7 @@ function noteTakenOff(headers) {
 
 /** Whether any mail has or will get a tag of ours. */
 export async function usesTags() {
-  return (await host.settings()).tagging_since !== null || (await definedTags()).some(({ key }) => isOurs(key));
+  return (await host.settings()).tagging_since !== null || (await definedTags()).some(({ key }) => isMailMinds(key));
 }
 
 /**
@@ -282,7 +275,7 @@ export async function takeTagOff({ label }) {
 
 /** @returns {Promise<number>} How many messages had one. */
 export async function removeAllTags() {
-  const keys = (await definedTags()).map(({ key }) => key).filter(isOurs);
+  const keys = (await definedTags()).map(({ key }) => key).filter(isMailMinds);
   const changed = await replaceEverywhere(keys, () => []);
   await request("forget_tags", {});
   return changed.length;

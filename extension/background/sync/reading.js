@@ -25,6 +25,8 @@ const REST_MS = 50;
 // A message that was just moved on IMAP cannot be read until the server has numbered it.
 const RETRY_MS = Object.freeze([2000, 15_000]);
 const FAILURES_OF_A_DEAD_SERVER = 8;
+// The host fits its models to the newest mail, so it need not wait for the last of a large mailbox.
+const FITTED_AFTER = Object.freeze([1500, 6000]);
 
 class Reader {
   queue = new ReadingQueue();
@@ -36,6 +38,7 @@ class Reader {
   #stalls = new Map();
   /** @type {Map<FolderState, PromiseWithResolvers<void>>} Each resolves when the next read in its folder is refused. */
   #refusals = new Map();
+  #oldMailRead = 0;
 
   /**
    * @param {FolderState} folder
@@ -245,11 +248,20 @@ class Reader {
         await request("learn", { messages: read.map(([{ key }, raw]) => ({ key, raw })), backlog });
       }
       all.forEach(([message]) => this.queue.finish(message));
+      await (backlog && this.#fitEarly(read.length));
     } catch (error) {
       // The next listing asks the host which of them it still wants.
       const suspect = ["host_stopped", "host_silent", "internal"].includes(reportOf(error).code);
       read.forEach(([message]) => (message.suspect = suspect));
       throw error;
+    }
+  }
+
+  /** @param {number} justRead */
+  async #fitEarly(justRead) {
+    const [before, now] = [this.#oldMailRead, (this.#oldMailRead += justRead)];
+    if (FITTED_AFTER.some((count) => before < count && count <= now)) {
+      await request("settle", {});
     }
   }
 }

@@ -1,4 +1,7 @@
-// The list of tags.
+// The list of tags, and those of a message.
+
+import { inTurn } from "../time.js";
+import { changeMessage, currentHeader } from "./messages.js";
 
 // Tags are sorted by their ordinal, or else their key, and the first nine get the number keys. This sorts after any key.
 const LAST = "~~~";
@@ -52,4 +55,24 @@ export function isMailMinds(key) {
 /** The user's own, in Thunderbird's order. */
 export async function ownTags() {
   return (await definedTags()).filter(({ key }) => !isMailMinds(key));
+}
+
+/**
+ * Thunderbird replaces a message's whole list, so that is read again just before, and one change waits for another.
+ *
+ * @param {number} id
+ * @param {(keys: string[]) => string[]} change
+ * @returns {Promise<boolean | null>} Whether anything has changed. Null if the message has been moved or deleted.
+ */
+export function changeTags(id, change) {
+  return inTurn(`tags of ${id}`, async () => {
+    const before = (await currentHeader(id))?.tags;
+    if (!before) {
+      return null;
+    }
+    const tags = [...new Set(change(before))];
+    const differs = tags.toSorted().join(" ") !== before.toSorted().join(" ");
+    await (differs && changeMessage(id, { tags }));
+    return differs;
+  });
 }

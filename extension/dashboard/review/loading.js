@@ -10,7 +10,7 @@ import { entriesOf, Sorting } from "./sorting.js";
  * @typedef {import("./sorting.js").Proposal} Proposal
  */
 
-const [FIRST_BATCH, BATCH] = [12, 50];
+const [FIRST_BATCH, BATCH] = [12, 100];
 
 export class Loading {
   sorting = new Sorting();

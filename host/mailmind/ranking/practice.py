@@ -120,6 +120,7 @@ def replay_newest(
     count: int,
     labels: Labels,
     design: Design,
+    step: int = PRACTICE_STEP,
 ) -> Iterator[tuple[Filing, Scored]]:
     """Takes the model back to before the last `count` filings, and replays those and what was passed over since."""
     first = max(len(filed) - count, _WARM_UP)
@@ -148,7 +149,7 @@ def replay_newest(
         if past.linear.is_outgrown:
             past = replace(past, linear=LinearModel.fit(known))
 
-    yield from replay(asked, PRACTICE_STEP, ask, learn)
+    yield from replay(asked, step, ask, learn)
 
 
 def labels_in_use(model: RankingModel, labels: Labels) -> Flags:

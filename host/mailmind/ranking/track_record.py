@@ -15,7 +15,7 @@ from mailmind.ranking.chance.calibration import Claim
 from mailmind.ranking.history import Filing
 from mailmind.ranking.labels import Labels
 from mailmind.ranking.model import RankingModel
-from mailmind.ranking.practice import PRACTICE_STEP, replay_newest
+from mailmind.ranking.practice import LARGE, PRACTICE_STEP, replay_newest
 from mailmind.ranking.replay import SenderRule, replay
 
 REPLAYED = 2000
@@ -30,6 +30,8 @@ _MOVED_FROM, _MOVED_THOUGH_LOWERED = 0.9, 0.95
 # For one time in twenty.
 _DEVIATIONS = 1.645
 _PERIODS, _SMALLEST_PERIOD = 12, 20
+# Each step copies the history's columns. A replay that learns later has the harder task.
+_STEP_WHEN_LARGE = 50
 
 
 class Bar(NamedTuple):
@@ -93,15 +95,16 @@ def replay_trials(
         # Filings with no unfiled mail beside them would flatter the record.
         since = passed[-REPLAYED].features.date or 0
         count = min(count, sum((filing.features.date or 0) > since for filing in filed))
-    trials, by_sender_rule = [], _guesses_by_sender(filed)
-    for filing, scored in replay_newest(model, filed, passed, count, labels, model.fitted_network.design):
+    step = PRACTICE_STEP if len(model.history.timeline.rows) < LARGE else _STEP_WHEN_LARGE
+    trials, by_sender_rule = [], _guesses_by_sender(filed, step)
+    for filing, scored in replay_newest(model, filed, passed, count, labels, model.fitted_network.design, step):
         if scored.claim:
             went = filing.label if filing.is_filed else None
             trials.append(trial_of(scored.claim, filing.features.date or 0, went, by_sender_rule.get(filing.id)))
     return trials
 
 
-def _guesses_by_sender(filed: Sequence[Filing]) -> dict[int, int]:
+def _guesses_by_sender(filed: Sequence[Filing], step: int) -> dict[int, int]:
     """By filing id. The rule learns as often as the model does in its replay."""
     rule = SenderRule[int]()
 
@@ -112,7 +115,7 @@ def _guesses_by_sender(filed: Sequence[Filing]) -> dict[int, int]:
         for filing in arriving:
             rule.learn(filing.features.sender, filing.label)
 
-    return dict(replay(filed, PRACTICE_STEP, ask, learn))
+    return dict(replay(filed, step, ask, learn))
 
 
 def trial_of(claim: Claim, date: int = 0, went: int | None = None, by_sender: int | None = None) -> Trial:

@@ -100,7 +100,9 @@ class Precedents:
         passed_places = np.minimum(passed.timeline.dates.searchsorted(filed.dates), self.passed_count)
         # A message that was passed over is left out of its own surroundings.
         left_out = np.where(self.copies, np.arange(len(self.copies)), -1)
-        situations = np.column_stack([filed.places, passed_places, self._passed_places, self._labels, left_out]).tolist()
+        situations = np.column_stack(
+            [filed.places, passed_places, self._passed_places, self._labels, left_out]
+        ).tolist()
         firsts: dict[tuple[int, ...], int] = {}
         stand_ins = [firsts.setdefault(tuple(situation), number) for number, situation in enumerate(situations)]
         distinct = np.array(list(firsts.values()))

@@ -127,7 +127,9 @@ class Groups:
         each = [placed[start:end] for start, end in pairwise(bounds)]
         # A message may have several of a conversation's ids.
         has_several_terms = (np.bincount(self._group_of_each_term, minlength=len(each)) > 1).tolist()
-        return [np.unique(its) if repeats else np.sort(its) for its, repeats in zip(each, has_several_terms, strict=True)]
+        return [
+            np.unique(its) if repeats else np.sort(its) for its, repeats in zip(each, has_several_terms, strict=True)
+        ]
 
 
 def _rows_of(placed: Ints) -> Ints:
