@@ -18,7 +18,7 @@ from mailmind.choosing import Mailbox
 from mailmind.evaluation import in_date_order, tags
 from mailmind.ranking.tags.weighing import Signs, Weighing
 
-STEP = 100
+STEP, STAND_IN = 100, "folder"
 BANDS = (0.1, 0.3, 0.5, 0.7, 0.9, 1)
 
 
@@ -26,18 +26,22 @@ def replayed(mailbox):
     folders = list(Mailbox(mailbox).read())
     mail, labels = in_date_order(folders), {}
     if not tags.has_tags(folders):
-        chosen = {folder: f"tag{number}" for number, folder in enumerate(sorted(set(mail.folders()))[::3])}
+        chosen = {folder: f"{STAND_IN}{number}" for number, folder in enumerate(sorted(set(mail.folders()))[::3])}
         labels = {key: folder for folder, key in chosen.items()}
         mail = [one._replace(raw=f"X-Keywords: {chosen.get(one.folder, '')}\n".encode() + one.raw) for one in mail]
     return list(tags.replay_tags(mail, STEP, labels))
 
 
 def fitted(replays):
-    """Each mailbox counts the same."""
+    """A mailbox with real tags counts as much as all the stand-ins."""
     each = [[trial for outcome in outcomes for trial in outcome.trials] for outcomes in replays]
     _, _, signs, was_right = zip(*itertools.chain(*each), strict=True)
-    weights = np.concatenate([np.full(len(trials), 10_000 / len(trials)) for trials in each])
-    (found,) = LogisticRegression(C=100, fit_intercept=False).fit(signs, was_right, weights).coef_
+    stand_ins = [trials[0].tag.startswith(STAND_IN) for trials in each]
+    shares = [1 if is_one else sum(stand_ins) for is_one in stand_ins]
+    weights = np.concatenate(
+        [np.full(len(its), 10_000 * share / len(its)) for its, share in zip(each, shares, strict=True)]
+    )
+    (found,) = LogisticRegression(C=100, fit_intercept=False, max_iter=300).fit(signs, was_right, weights).coef_
     return Weighing(Signs(*found.round(2).tolist()))
 
 

@@ -123,15 +123,11 @@ class TagModel:
         is_candidate, places_among_keys = candidates.is_one[:, :-1], candidates.labels[:, :-1] - (_NO_TAG + 1)
         scores = np.where(is_candidate, ranker.scores(evidence.inputs), -np.inf)
         if_only_one = ranker.probabilities(scores).clip(1e-6, 0.999)
-        signs = np.dstack(
-            [
-                np.ones_like(if_only_one),
-                np.sqrt(np.take_along_axis(self._words.shares(batch.messages), places_among_keys, axis=1)),
-                np.log(if_only_one / (1 - if_only_one)),
-                evidence.column("name subject_word"),
-                evidence.column("name body_word"),
-            ]
-        )
+        words = np.sqrt(np.take_along_axis(self._words.shares(batch.messages), places_among_keys, axis=1))
+        by_ranker = np.log(if_only_one / (1 - if_only_one))
+        others = map(evidence.column, ("activity share_300", "name body_word"))
+        # In the order of Signs.
+        signs = np.dstack([np.ones_like(words), words, by_ranker, by_ranker * words, *others])
         for number, places in enumerate(places_among_keys):
             rows = np.flatnonzero(is_candidate[number] & (places >= 0))
             yield ScoredTags([self.keys[at] for at in places[rows]], signs[number, rows], rows, evidence.about(number))

@@ -10,8 +10,8 @@ from mailmind.arrays import Floats, logistic
 
 # As for folders: habits change without warning.
 _SURPRISES = 0.02
-# How firmly the weights are held to those that ship, and each tag's correction to zero. Half or double scores alike.
-_PULL, _TAG_PULL = 20, 10
+# How firmly the weights are held to those that ship, and each tag's correction to zero. A third of both scores alike.
+_PULL, _TAG_PULL = 3, 3
 # A trial counts for half once this many messages have followed it.
 _HALF_LIFE = 500
 _ROUNDS = 8
@@ -23,7 +23,10 @@ class Signs(NamedTuple):
     always: float
     words: float
     ranker: float
-    name_in_subject: float
+    ranker_times_words: float
+    """Where both speak for a tag, they partly say the same."""
+    recent_use: float
+    """The words and the ranker both count how common the tag is, and this takes one of them back."""
     name_in_text: float
 
 
@@ -73,5 +76,7 @@ class Weighing:
         return Weighing(shared.tolist(), dict(zip(tags.tolist(), by_tag.tolist(), strict=True)))
 
 
-SHIPPED = Weighing(Signs(always=-3.45, words=5.48, ranker=0.38, name_in_subject=0.24, name_in_text=0.19))
+SHIPPED = Weighing(
+    Signs(always=-2.44, words=5.31, ranker=0.55, ranker_times_words=-0.14, recent_use=-2.75, name_in_text=0.04)
+)
 """`python -m benchmarks.tags` prints these weights."""
