@@ -48,7 +48,7 @@ def test_a_class_that_is_switched_off_gives_way_to_the_broader_one(mailbox, peop
 
 def test_a_family_with_no_tag_is_still_family_to_review(people):
     people.switch_tag("Family", False)
-    assert (people.describe("edna@post.example").tag, people.broad_class("edna@post.example")) == (None, "Family")
+    assert (people.describe("edna@post.example").tag, *people.broad_classes(["edna@post.example"])) == (None, "Family")
 
 
 def test_the_switch_for_automated_is_the_one_in_the_settings(mailbox, people):

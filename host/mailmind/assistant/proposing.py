@@ -122,11 +122,8 @@ class Proposing:
     def _classes(self, messages: Sequence[Features]) -> Callable[[Features], str]:
         senders = Counter(without_tag(message.sender) for message in messages)
         me = self._folders.destinations.me
-        known = {
-            address: self._people.broad_class(address)
-            for address, _ in senders.most_common(_GUESSED_SENDERS)
-            if address and address not in me
-        }
+        others = [address for address, _ in senders.most_common(_GUESSED_SENDERS) if address and address not in me]
+        known = dict(zip(others, self._people.broad_classes(others), strict=True))
         return lambda one: known.get(without_tag(one.sender), "Automated" if has_cue(one, "mail:bulk") else "")
 
     def _described(self, mail: dict[str, Features], groups: Sequence[Group], is_asked_for: bool) -> list[Proposal]:

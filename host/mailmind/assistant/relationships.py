@@ -211,11 +211,11 @@ class Relationships:
         else:
             self._choices.change(switched)
 
-    def broad_class(self, address: str) -> str:
+    def broad_classes(self, addresses: Sequence[str]) -> Iterator[str]:
         """Nothing where MailMind is not sure enough to tag."""
-        _, found, _ = self.guess(address)
-        is_sure = found.tag or (found.label == "Automated" and found.probability >= _SURELY_AUTOMATED)
-        return self.classes.lineage(found.label)[-1] if is_sure else ""
+        for _, found, _ in self.guess_each(addresses):
+            is_sure = found.tag or (found.label == "Automated" and found.probability >= _SURELY_AUTOMATED)
+            yield self.classes.lineage(found.label)[-1] if is_sure else ""
 
     def is_forged(self, features: Features) -> bool:
         return self.correspondents.is_forged(features)

@@ -14,7 +14,7 @@ import numpy as np
 from mailmind.arrays import Flags, Floats, Ints
 from mailmind.mail.features import Features
 from mailmind.ranking.history import Filing
-from mailmind.ranking.texts import Shares, Texts, column_frequencies
+from mailmind.ranking.texts import Counted, Shares, Texts
 
 # Fitting costs the square of the first.
 _FITTED_FILINGS, _FRESH_FILINGS, _LEARNED_AT_ONCE = 2000, 600, 200
@@ -76,10 +76,12 @@ class LinearModel:
         """`filings` come oldest first."""
         if not (filings := filings[-_FITTED_FILINGS:]):
             return cls()
-        frequencies = column_frequencies([filing.features for filing in filings])
+        words = Counted.of([filing.features for filing in filings])
         # The root of the usual inverse document frequency is half a point better than the whole of it.
-        rarity = np.sqrt(np.log((len(filings) + 1) / (frequencies + 1), dtype=np.float32) + 0.5).astype(np.float16)
-        return cls(rarity, *cls(rarity)._voters_for(filings, _ROUNDS_OF_A_FIT))
+        rarity = np.sqrt(np.log((len(filings) + 1) / (words.frequencies() + 1), dtype=np.float32) + 0.5).astype(
+            np.float16
+        )
+        return cls(rarity, *cls(rarity)._voters_for(filings, words, _ROUNDS_OF_A_FIT))
 
     @property
     def is_outgrown(self) -> bool:
@@ -88,7 +90,8 @@ class LinearModel:
     def learn(self, filings: Sequence[Filing]) -> "LinearModel":
         if not filings or not len(self.rarity):
             return self
-        labels, voters = self._voters_for(filings[-_LEARNED_AT_ONCE:], rounds=1)
+        filings = filings[-_LEARNED_AT_ONCE:]
+        labels, voters = self._voters_for(filings, Counted.of([filing.features for filing in filings]), rounds=1)
         fresh = self.fresh.followed_by(voters)
         newest = np.arange(len(fresh.ids))[::-1] < _FRESH_FILINGS
         return replace(self, labels=labels, fresh=fresh.only(newest))
@@ -102,17 +105,17 @@ class LinearModel:
         by_label = np.zeros((2, len(messages), len(in_use)), np.float32)
         labels = np.array(self.labels, int)
         if (is_known := np.append(in_use, False).take(labels, mode="clip")).any():
-            scores = self._scores(Texts.of(messages, self.rarity, _SHARES), len(labels))[:, is_known]
+            scores = self._scores(Texts.of(Counted.of(messages), self.rarity, _SHARES), len(labels))[:, is_known]
             by_label[..., labels[is_known]] = scores, _softmax(scores)
         return by_label
 
     def _scores(self, asked: Texts, label_count: int) -> Floats:
         return self.fitted.scores(asked, label_count) + self.fresh.scores(asked, label_count)
 
-    def _voters_for(self, filings: Sequence[Filing], rounds: int) -> tuple[list[int], Voters]:
+    def _voters_for(self, filings: Sequence[Filing], words: Counted, rounds: int) -> tuple[list[int], Voters]:
         """The outputs' labels, and the votes that these filings need in addition to those of all before."""
         labels = list(dict.fromkeys([*self.labels, *(filing.label for filing in filings)]))
-        texts = Texts.of([filing.features for filing in filings], self.rarity, _SHARES)
+        texts = Texts.of(words, self.rarity, _SHARES)
         answers = np.equal.outer([filing.label for filing in filings], labels).astype(np.float32)
         votes = _descend(texts.similarities_among_themselves(), self._scores(texts, len(labels)), answers, rounds)
         return labels, Voters(np.array([filing.id for filing in filings]), texts, votes.astype(np.float16))

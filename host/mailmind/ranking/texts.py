@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mailmind.arrays import Floats, Ints, sparse_rows
+from mailmind.arrays import Floats, Ints, owners_by_lengths, sparse_rows
 from mailmind.mail.features import Features
 from mailmind.mail.terms import LOWEST_TERMS, Kind, Terms, as_terms, kinds_of
 
@@ -32,6 +32,35 @@ class Shares(NamedTuple):
     own_words: float
 
 
+class Counted(NamedTuple):
+    """Some messages' words of the kinds in Shares, end to end."""
+
+    lengths: Ints
+    """One for each message."""
+    kinds: Ints
+    columns: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, messages: Sequence[Features]) -> "Counted":
+        parts, own_counts = [], []
+        for features in messages:
+            own, counts = features.own_words()
+            parts += [features.terms[: features.terms.searchsorted(LOWEST_TERMS[_OWN_WORD])], own]
+            own_counts.append(counts)
+        lengths, terms = np.array(list(map(len, parts))), np.concatenate(parts)
+        is_own, counts = np.tile([False, True], len(messages)).repeat(lengths), np.ones(len(terms), np.uint8)
+        terms[is_own], counts[is_own] = as_own_words(terms[is_own]), np.concatenate(own_counts)
+        return cls(
+            lengths[::2] + lengths[1::2], kinds_of(terms).astype(int), columns_of(terms).astype(np.int32), counts
+        )
+
+    def frequencies(self) -> Ints:
+        """How many of the messages have each column's word."""
+        frequencies: Ints = np.bincount(self.columns, minlength=_COLUMNS).clip(max=len(self.lengths))
+        return frequencies
+
+
 @dataclass(frozen=True)
 class Texts:
     """Some messages' words, as rows of a sparse matrix. Each row has a length of 1."""
@@ -43,14 +72,12 @@ class Texts:
     """One for each of `columns`."""
 
     @classmethod
-    def of(cls, messages: Sequence[Features], rarity: Floats, shares: Shares) -> "Texts":
+    def of(cls, words: Counted, rarity: Floats, shares: Shares) -> "Texts":
         """`rarity` has a weight for each column."""
-        each_terms, each_counts = zip(*map(_words_of, messages), strict=True)
-        lengths, terms = np.array(list(map(len, each_terms))), np.concatenate(each_terms)
-        kinds, columns = kinds_of(terms).astype(int), columns_of(terms).astype(np.int32)
-        weights = rarity[columns] * (1 + np.log(np.concatenate(each_counts), dtype=np.float32))
+        lengths, kinds, columns, counts = words
+        weights = rarity.take(columns) * (1 + np.log(counts, dtype=np.float32))
         # A bag is one message's words of one kind.
-        bags = np.arange(len(messages)).repeat(lengths) * len(shares) + kinds
+        bags = owners_by_lengths(lengths) * len(shares) + kinds
         weights *= np.sqrt(np.array(shares)[kinds] / np.bincount(bags, weights**2).clip(min=1e-9)[bags])
         return cls(lengths, columns, weights.astype(np.float16))
 
@@ -85,17 +112,3 @@ def columns_of(terms: Ints) -> Ints:
 
 def as_own_words(terms: Terms) -> Terms:
     return as_terms(_OWN_WORD, terms)
-
-
-def column_frequencies(messages: Sequence[Features]) -> Ints:
-    """How many of the messages have each column's word."""
-    terms = np.concatenate([_words_of(features)[0] for features in messages])
-    frequencies: Ints = np.bincount(columns_of(terms), minlength=_COLUMNS).clip(max=len(messages))
-    return frequencies
-
-
-def _words_of(features: Features) -> tuple[Ints, Ints]:
-    """The terms of the kinds in Shares, and how often each counts."""
-    once = features.terms[: features.terms.searchsorted(LOWEST_TERMS[_OWN_WORD])]
-    own, counts = features.own_words()
-    return np.append(once, as_own_words(own)), np.append(np.ones(len(once), np.uint8), counts)

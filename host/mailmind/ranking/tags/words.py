@@ -13,7 +13,7 @@ import numpy as np
 from mailmind.arrays import Floats, Ints
 from mailmind.mail.features import Features
 from mailmind.mail.terms import Kind, kind_of
-from mailmind.ranking.texts import Shares, Texts, as_own_words, column_frequencies, columns_of
+from mailmind.ranking.texts import Counted, Shares, Texts, as_own_words, columns_of
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -36,11 +36,12 @@ class TagWords:
     @classmethod
     def fit(cls, messages: Sequence[Features], answers: Floats, weights: Floats) -> "TagWords":
         """`answers` and `weights` have a row for each message, and a column for each tag."""
-        frequencies = column_frequencies(messages)
+        words = Counted.of(messages)
+        frequencies = words.frequencies()
         is_shared = frequencies > 1
         rarity = (np.log((len(messages) + 1) / (frequencies + 1)) + 0.5) ** _POWER_OF_RARITY * is_shared
         rarity, columns = rarity.astype(np.float32), np.flatnonzero(is_shared)
-        texts = Texts.of(messages, rarity, _SHARES).matrix[:, columns]
+        texts = Texts.of(words, rarity, _SHARES).matrix[:, columns]
 
         base_rates = (answers * weights).sum(axis=0) / (weights.sum(axis=0) + 1)
         emphasis = _emphasis(texts, answers, weights, base_rates)
@@ -48,7 +49,7 @@ class TagWords:
 
     def shares(self, messages: Sequence[Features]) -> Floats:
         """Roughly the share of such mail that has each tag, in a row for each message."""
-        texts = Texts.of(messages, self.rarity, _SHARES).matrix[:, self.columns]
+        texts = Texts.of(Counted.of(messages), self.rarity, _SHARES).matrix[:, self.columns]
         shares: Floats = (texts @ self.weights + self.base_rates).clip(0, 1)
         return shares
 
