@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
 """Sets MailMind up from this checkout. It needs nothing but Python 3.11 or later.
 
-python3 run.py demo       open Thunderbird with MailMind on an invented mailbox
-python3 run.py install    install MailMind for daily use, or upgrade it
-python3 run.py test       install what the tests need, then run linters, type checkers and tests
+python3 run.py demo                open Thunderbird with MailMind on an invented mailbox
+python3 run.py install             install MailMind for daily use, or upgrade it
+python3 run.py test                install what the tests need, then run linters, type checkers and tests
+python3 run.py package [SYSTEM]    build the downloads for windows, linux or macos into dist/, on Linux
+python3 run.py trials              install, upgrade and remove the downloads in dist/, as users would
 """
 
 from __future__ import annotations
@@ -13,12 +15,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 WINDOWS = sys.platform == "win32"
+# installers/install.ps1 tries the next Python after this status.
+UNSUITABLE_PYTHON = 3
 
-# Each program that the tests need, and the Debian package that has it.
+# Each program that is needed, and the Debian package that has it.
 TEST_PROGRAMS = {
     "thunderbird": "thunderbird",
     "/usr/lib/dovecot/imap": "dovecot-imapd",
@@ -27,7 +32,12 @@ TEST_PROGRAMS = {
     "import": "imagemagick",
     "npm": "npm",
     "git": "git",
+    "wine": "wine",
+    "/usr/lib/wine/wine64": "wine64",
+    "x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64",
 }
+WINDOWS_PACKAGE_PROGRAMS = {"makensis": "nsis"}
+TRIAL_PROGRAMS = TEST_PROGRAMS | WINDOWS_PACKAGE_PROGRAMS | {"bwrap": "bubblewrap", "flatpak": "flatpak"}
 
 
 def run(*command: object) -> None:
@@ -70,7 +80,10 @@ def download_pip(directory: Path) -> Path:
     return wheel
 
 
-def install_packages(packages: list[str]) -> None:
+def install_missing(programs: dict[str, str]) -> None:
+    packages = [package for program, package in programs.items() if not shutil.which(program)]
+    if not packages:
+        return
     if not shutil.which("apt-get"):
         sys.exit(f"Install your system's equivalents of these Debian packages, then try again: {' '.join(packages)}")
     print(f"Installing Debian packages: {' '.join(packages)}", file=sys.stderr)
@@ -84,28 +97,44 @@ def demo(*options: str) -> None:
 
 
 def install(*options: str) -> None:
-    base = Path(os.environ["LOCALAPPDATA"]) if WINDOWS else Path.home() / ".local" / "lib"
-    command = environment(base / "mailmind-program", ".") / "mailmind"
-    # This lets `mailmind uninstall` remove the environment.
-    (base / "mailmind-program" / "made-by-the-mailmind-installer").touch()
-    link = Path.home() / ".local" / "bin" / "mailmind"
-    if not WINDOWS and not link.exists():
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.unlink(missing_ok=True)  # a link whose target is gone
-        link.symlink_to(command)
+    sys.path.insert(0, str(ROOT / "host"))
+    from mailmind.install import places
+
+    if places.is_store_python():
+        print(places.STORE_PYTHON, file=sys.stderr)
+        sys.exit(UNSUITABLE_PYTHON)
+    directory = places.program_directory(Path.home())
+    command = environment(directory, ".") / "mailmind"
+    (directory / places.MARK).touch()
     run(command, "install", *options)
     if not shutil.which("mailmind"):
-        print(f"To use the `mailmind` command, add {(command if WINDOWS else link).parent} to your PATH.")
+        place = command if WINDOWS else places.command_link(Path.home())
+        print(f"To use the `mailmind` command, add {place.parent} to your PATH.")
+
+
+def package(*options: str) -> None:
+    if sys.platform != "linux":
+        sys.exit("The packages for all systems are built on Linux. Run this there, or let the release workflow do it.")
+    if not options or {"windows", "--homepage"} & set(options):
+        install_missing(WINDOWS_PACKAGE_PROGRAMS)
+    run(environment(ROOT / ".venv", "--editable", ".[package]") / "python", "-m", "packager", *options)
+
+
+def trials(*pytest_options: str) -> None:
+    install_missing(TRIAL_PROGRAMS)
+    run(environment(ROOT / ".venv", "--editable", ".[test]") / "pytest", "tests/packages", *pytest_options)
 
 
 def test(*pytest_options: str) -> None:
-    if missing := [package for program, package in TEST_PROGRAMS.items() if not shutil.which(program)]:
-        install_packages(missing)
-    programs = environment(ROOT / ".venv", "--editable", ".[test]")
+    # apt mostly waits for the network and the disk, and the Python side needs nothing of it.
+    with ThreadPoolExecutor() as background:
+        installing = background.submit(install_missing, TEST_PROGRAMS)
+        programs = environment(ROOT / ".venv", "--editable", ".[test]")
+        run(programs / "ruff", "check")
+        run(programs / "ruff", "format", "--check")
+        run(programs / "mypy")
+        installing.result()
     run("npm", "ci", "--no-audit", "--no-fund")
-    run(programs / "ruff", "check")
-    run(programs / "ruff", "format", "--check")
-    run(programs / "mypy")
     run("npx", "--no-install", "eslint", ".")
     run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/node")
     run("npx", "--no-install", "tsc")
@@ -116,7 +145,8 @@ def test(*pytest_options: str) -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is run by whichever Python the user has
         sys.exit(f"MailMind needs Python 3.11 or later, and this is {sys.version.split()[0]}. Run it with a newer one.")
-    command = {"demo": demo, "install": install, "test": test}.get("".join(sys.argv[1:2]))
+    commands = {command.__name__: command for command in (demo, install, test, package, trials)}
+    command = commands.get("".join(sys.argv[1:2]))
     if not command:
         sys.exit(__doc__)
     try:

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 _ABANDONED_SECONDS = 600
+_TRIES_ON_WINDOWS, _PAUSE_SECONDS = 40, 0.05
 
 
 @contextmanager
@@ -27,9 +29,19 @@ def replacing(file: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(descriptor)
-        Path(name).replace(file)
+        _replace(Path(name), file)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def _replace(new: Path, file: Path) -> None:
+    """Windows refuses while anyone has either file open, as a reader or a virus scanner has for a moment."""
+    for _ in range(_TRIES_ON_WINDOWS if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            new.replace(file)
+            return
+        time.sleep(_PAUSE_SECONDS)
+    new.replace(file)
 
 
 def remove_leftovers(directory: Path) -> None:

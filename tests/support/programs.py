@@ -13,6 +13,7 @@ import pytest
 PROGRAMS = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, modes or names that Windows lacks")
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="tests/windows runs it under Wine")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it names Linux's directories")
 
 

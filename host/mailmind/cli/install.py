@@ -8,11 +8,12 @@ import typer
 from mailmind.cli.options import AsJson, output_file
 from mailmind.cli.output import say, say_json
 from mailmind.install import doctor as checks
-from mailmind.install.addon import add_to_profile, package_in, spare_package, write_addon
-from mailmind.install.host import host_program, register_host, shake_hands
-from mailmind.install.removal import owns_environment, remove_environment, remove_everything
-from mailmind.install.thunderbird import find_profiles, find_thunderbird, sandbox
-from mailmind.store.locations import data_directory, existing_stores
+from mailmind.install.addon import write_addon
+from mailmind.install.connecting import connect
+from mailmind.install.places import owns_program
+from mailmind.install.removal import addons_left, remove_everything, remove_program
+from mailmind.install.thunderbird import find_thunderbird
+from mailmind.store.locations import existing_stores
 
 _BY_HAND = "open Add-ons and Themes, click the gear, choose Install Add-on From File, and pick"
 
@@ -22,56 +23,50 @@ def install(as_json: AsJson = False) -> None:
 
     Example: mailmind install
     """
-    home = Path.home()
-    shake_hands(host_program())
-    manifest = register_host(home)
-    package = spare_package()
-    package.parent.mkdir(0o700, parents=True, exist_ok=True)
-    write_addon(package)
-    # A profile that has the add-on must not keep an older one than the host.
-    having = [profile for profile in find_profiles(home, only_default=False) if package_in(profile).exists()]
-    profiles = list(dict.fromkeys(find_profiles(home) + having))
-    for profile in profiles:
-        add_to_profile(profile)
+    connected = connect(Path.home())
     if as_json:
-        say_json({"manifest": str(manifest), "addon": str(package), "profiles": [str(p) for p in profiles]})
+        say_json(connected)
         return
-    say(f"The host answers, and is registered in {manifest}")
-    for profile in profiles:
+    say(f"The host answers, and is registered in {connected.manifest}")
+    for profile in connected.profiles:
         say(f"The add-on is in the profile {profile}")
-    if kind := sandbox(find_thunderbird(), home):
-        say(f"\nYour Thunderbird is a {kind}. {checks.SANDBOX_ADVICE[kind]}")
-    if not profiles:
-        say(f"\nOne step is left: in Thunderbird, {_BY_HAND} {package}")
-    elif len(having) == len(profiles):
+    if sandbox := checks.sandbox_finding(find_thunderbird(), Path.home()):
+        say(f"\n{sandbox.detail} {sandbox.remedy}".rstrip())
+    if connected.next_step == "add-by-hand":
+        say(f"\nOne step is left: in Thunderbird, {_BY_HAND} {connected.addon}")
+    elif connected.next_step == "restart":
         say("\nRestart Thunderbird to finish. What MailMind has learned is kept.")
     else:
         say("\nOne step is left: restart Thunderbird, open Add-ons and Themes > Extensions and turn MailMind on.")
-        say(f"For another profile, {_BY_HAND} {package}")
+        say(f"For another profile, {_BY_HAND} {connected.addon}")
 
 
 def uninstall(
     data: Annotated[bool, typer.Option("--data", help="Also erase all that was learned and typed.")] = False,
     as_json: AsJson = False,
+    # For the Windows uninstaller, which removes the program itself.
+    keep_program: Annotated[bool, typer.Option("--keep-program", hidden=True)] = False,
 ) -> None:
     """Remove MailMind from Thunderbird and from this account. Your mail is not touched.
 
     Example: mailmind uninstall --data
     """
     removed = [str(path) for path in remove_everything(Path.home(), data)]
-    kept = str(data_directory()) if existing_stores() else None
+    kept = next((str(store.parents[1]) for store in existing_stores()), None)
     if as_json:
         say_json({"removed": removed, "kept": kept})
     else:
         say("\n".join(f"Removed {path}" for path in removed) or "Nothing was installed.")
+        for package in addons_left(Path.home()):
+            say(f"Thunderbird has {package} open. It is removed when you next sign in to Windows, at the latest.")
         if kept:
             say(f"What MailMind has learned, and what you typed, stays in {kept}")
-        if not owns_environment():
+        if not owns_program():
             say(
                 "Remove the program the way it came, as with `pipx uninstall mailmind` or `uv tool uninstall mailmind`."
             )
-    if owns_environment():
-        remove_environment(Path.home())
+    if owns_program() and not keep_program:
+        remove_program(Path.home())
 
 
 def doctor(as_json: AsJson = False) -> None:

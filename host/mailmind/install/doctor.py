@@ -18,16 +18,19 @@ from mailmind.errors import MailMindError
 from mailmind.formats import FORMAT
 from mailmind.install import thunderbird
 from mailmind.install.addon import addon_id, host_manifest, package_in
+from mailmind.install.flatpak import is_served
 from mailmind.install.host import REINSTALL, registered_manifest, shake_hands
 from mailmind.store.locations import data_directory, existing_stores
 
 _INSTALL = "Run `mailmind install`."
-SANDBOX_ADVICE = {
-    "Snap": "It reaches MailMind through the desktop's WebExtensions portal. Allow that when you are asked. If nothing "
-    "asks, set widget.use-xdg-desktop-portal.native-messaging to 1 in Thunderbird's Config Editor. This is untested.",
-    "Flatpak": "It cannot start programs outside its sandbox, and MailMind will not open the sandbox for you. Use your "
-    "distribution's Thunderbird or Mozilla's own, or see docs/install.md for what opening it takes.",
-}
+_PORTAL = (
+    "It reaches MailMind through the desktop's WebExtensions portal. Allow that when you are asked. If nothing asks, "
+    "set widget.use-xdg-desktop-portal.native-messaging to 1 in Thunderbird's Config Editor. This is untested."
+)
+_INTO_SANDBOX = (
+    "It cannot start programs outside its sandbox, and MailMind will not open the sandbox for you. Install MailMind "
+    "from mailmind-linux.tar.gz, which puts the helper program inside."
+)
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,22 @@ def _thunderbird(home: Path) -> Iterator[Finding]:
         yield Finding("thunderbird", "fault", f"Version {version} is too old.", remedy)
     else:
         yield Finding("thunderbird", "ok", f"Version {version}, {program}")
-    if sandbox := thunderbird.sandbox(program, home):
-        detail = f"Thunderbird is a {sandbox}."
-        yield Finding("packaging", "note" if sandbox == "Snap" else "fault", detail, SANDBOX_ADVICE[sandbox])
+    if sandbox := sandbox_finding(program, home):
+        yield sandbox
     elif program:
         yield Finding("packaging", "ok", "No sandbox")
+
+
+def sandbox_finding(program: str | None, home: Path) -> Finding | None:
+    kind = thunderbird.sandbox(program, home)
+    if kind == "Snap":
+        return Finding("packaging", "note", "Thunderbird is a Snap.", _PORTAL)
+    if kind != "Flatpak":
+        return None
+    flatpaks = thunderbird.installed_flatpaks(home)
+    if flatpaks and all(map(is_served, flatpaks)):
+        return Finding("packaging", "ok", "Thunderbird is a Flatpak, and MailMind is registered in its sandbox.")
+    return Finding("packaging", "fault", "Thunderbird is a Flatpak.", _INTO_SANDBOX)
 
 
 def _host(home: Path) -> Iterator[Finding]:

@@ -15,6 +15,8 @@ from mailmind.native.framing import PROTOCOL_VERSION, read_frame, write_frame
 from mailmind.store.locations import data_directory
 
 REINSTALL = "Run MailMind's installer again, or reinstall it with pipx or uv and run `mailmind install`."
+# At the first start Python compiles every module, and a virus scanner reads every library.
+_FIRST_START_SECONDS = 120
 
 
 def host_program() -> Path:
@@ -35,8 +37,8 @@ def manifest_file(home: Path) -> Path:
     return directory / f"{host_manifest()['name']}.json"
 
 
-def register_host(home: Path) -> Path:
-    manifest = host_manifest() | {"path": str(host_program())}
+def register_host(home: Path, program: Path | None = None) -> Path:
+    manifest = host_manifest() | {"path": str(program or host_program())}
     file = manifest_file(home)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(manifest, indent=2) + "\n", encoding="ascii")
@@ -59,14 +61,13 @@ def registered_manifest(home: Path) -> Path:
     return manifest_file(home)
 
 
-def unregister_host(home: Path) -> Path:
-    """Returns the manifest, which is left to delete."""
+def unregister_host(home: Path) -> None:
     if sys.platform == "win32":
         import winreg
 
         with suppress(FileNotFoundError):
             winreg.DeleteKey(winreg.HKEY_CURRENT_USER, _registry_key())
-    return manifest_file(home)
+    manifest_file(home).unlink(missing_ok=True)
 
 
 def shake_hands(program: Path) -> str:
@@ -79,7 +80,7 @@ def shake_hands(program: Path) -> str:
             [program],
             input=request.getvalue(),
             capture_output=True,
-            timeout=30,
+            timeout=_FIRST_START_SECONDS,
             cwd=program.parent,
             env=environment | {"PATH": os.defpath},
         )

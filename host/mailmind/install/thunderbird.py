@@ -12,7 +12,12 @@ from typing import Literal
 import platformdirs
 
 OLDEST = 140
-FLATPAK_IDS = ("org.mozilla.Thunderbird", "org.mozilla.thunderbird", "net.thunderbird.Thunderbird")
+FLATPAK_IDS = (
+    "org.mozilla.Thunderbird",
+    "org.mozilla.thunderbird",
+    "org.mozilla.thunderbird_esr",
+    "net.thunderbird.Thunderbird",
+)
 
 Sandbox = Literal["Snap", "Flatpak"]
 
@@ -23,6 +28,10 @@ def find_thunderbird() -> str | None:
         "thunderbird",
         "/Applications/Thunderbird.app/Contents/MacOS/thunderbird",
         os.path.expandvars(r"%ProgramFiles%\Mozilla Thunderbird\thunderbird.exe"),
+        os.path.expandvars(r"%ProgramFiles(x86)%\Mozilla Thunderbird\thunderbird.exe"),
+        # Installed without an administrator, and from the Microsoft Store.
+        os.path.expandvars(r"%LOCALAPPDATA%\Mozilla Thunderbird\thunderbird.exe"),
+        os.path.expandvars(r"%LOCALAPPDATA%\Microsoft\WindowsApps\thunderbird.exe"),
     )
     chosen = os.environ.get("THUNDERBIRD")
     return next(filter(None, map(shutil.which, [chosen] if chosen else usual)), None)
@@ -38,6 +47,8 @@ def major_version(program: str) -> int | None:
 
 def sandbox(program: str | None, home: Path) -> Sandbox | None:
     """Of the Thunderbird that the user starts."""
+    if sys.platform != "linux":
+        return None
     if program:
         real = Path(program).resolve()
         # Ubuntu's /usr/bin/thunderbird is a script that starts the Snap.
@@ -47,20 +58,34 @@ def sandbox(program: str | None, home: Path) -> Sandbox | None:
         return "Flatpak" if "flatpak" in real.parts else None
     if (home / "snap/thunderbird").is_dir():
         return "Snap"
-    places = (home / ".var/app", home / ".local/share/flatpak/app", Path("/var/lib/flatpak/app"))
-    return "Flatpak" if any((place / name).is_dir() for place in places for name in FLATPAK_IDS) else None
+    return "Flatpak" if installed_flatpaks(home) else None
+
+
+def flatpak_homes(home: Path) -> list[Path]:
+    """Each Flatpak has one directory of its own, with the same path inside and outside the sandbox."""
+    return [home / ".var/app" / name for name in FLATPAK_IDS]
+
+
+def installed_flatpaks(home: Path) -> list[Path]:
+    """The homes of those that are installed, for this user or for all."""
+    places = (platformdirs.user_data_path("flatpak") / "app", Path("/var/lib/flatpak/app"))
+    return [its for its in flatpak_homes(home) if any((place / its.name).is_dir() for place in places)]
+
+
+def _profile_roots(home: Path) -> list[Path]:
+    if sys.platform == "darwin":
+        return [home / "Library/Thunderbird"]
+    if sys.platform == "win32":
+        from_store = platformdirs.user_data_path().glob("Packages/MozillaThunderbird.*/LocalCache/Roaming/Thunderbird")
+        return [platformdirs.user_data_path("Thunderbird", False, roaming=True), *from_store]
+    usual = [home / ".thunderbird", platformdirs.user_config_path("thunderbird")]
+    in_flatpaks = [its / root for its in flatpak_homes(home) for root in (".thunderbird", "config/thunderbird")]
+    return [*usual, home / "snap/thunderbird/common/.thunderbird", *in_flatpaks]
 
 
 def find_profiles(home: Path, only_default: bool = True) -> list[Path]:
     """The profile that each installation of Thunderbird starts with, or all of them."""
-    on_linux = [home / ".thunderbird", platformdirs.user_config_path("thunderbird")]
-    on_linux += [home / "snap/thunderbird/common/.thunderbird"]
-    on_linux += [home / ".var/app" / name / ".thunderbird" for name in FLATPAK_IDS]
-    roots = {
-        "darwin": [home / "Library/Thunderbird"],
-        "win32": [platformdirs.user_data_path("Thunderbird", False, roaming=True)],
-    }.get(sys.platform, on_linux)
-    profiles = [root / path for root in roots for path in _paths(root / "profiles.ini", only_default)]
+    profiles = [root / path for root in _profile_roots(home) for path in _paths(root / "profiles.ini", only_default)]
     return [profile for profile in dict.fromkeys(profiles) if profile.is_dir()]
 
 
