@@ -25,3 +25,8 @@ export function reportOf(error) {
   const cause = /** @type {{message?: string}} */ (error)?.message ?? String(error);
   return { code: "unexpected", message: text("problemUnexpected", cause) };
 }
+
+/** @param {unknown} error */
+export function isHostMissing(error) {
+  return reportOf(error).code === "host_missing";
+}

@@ -1,26 +1,34 @@
 // The two notices that every page has: what is wrong, and how far learning has come.
 
 import { connectToBackground } from "../background/thunderbird/addon.js";
-import { create, element } from "./page.js";
+import { ask, create, element } from "./page.js";
 import { text } from "./text.js";
 
 /** @typedef {import("./problem.js").ProblemReport} ProblemReport */
 /** @typedef {import("../background/sync/progress.js").Progress} Progress */
 
-/** @param {() => void} retry */
-export function createNotices(retry) {
+/**
+ * @param {() => void} retry
+ * @param {() => void} [afterLeaving] Called when a notice has led to another page.
+ */
+export function createNotices(retry, afterLeaving = () => {}) {
   const remedy = create(
     "div",
     { id: "problem-remedy" },
     create("p", {}, text("remedy")),
+    create("p", { className: "faint" }, text("remedyCommand")),
     create("code"),
-    create("p", { className: "faint" }, text("remedyNoCommand")),
   );
+  const getHelper = async () => {
+    await ask("showHelper");
+    afterLeaving();
+  };
   const problem = create(
     "section",
     { id: "problem", role: "alert", hidden: true },
     create("p", { id: "problem-message" }),
     remedy,
+    create("button", { id: "get-helper", className: "primary", onclick: getHelper }, text("helperGet")),
     create("button", { id: "retry", onclick: retry }, text("tryAgain")),
   );
   const label = create("label", { htmlFor: "bar", className: "faint" });
@@ -54,7 +62,8 @@ export function showProgress({ phase, done, total, secondsLeft, learning }) {
 export function showProblem(problem) {
   element("#problem").hidden = !problem;
   element("#problem-message").textContent = problem?.message ?? "";
-  element("#problem-remedy").hidden = !problem?.command;
+  element("#problem-remedy").hidden = !problem?.command || problem.code === "host_missing";
+  element("#get-helper").hidden = problem?.code !== "host_missing";
   element("#problem-remedy code").textContent = problem?.command ?? "";
   // Wrong input is mended by other input, not by trying again.
   element("#retry").hidden = ["bad_class", "bad_file", "bad_request", "bad_rule", "external", "refused"].includes(

@@ -1,6 +1,7 @@
 // Takes a new user to their first suggestion, or to their Inbox if that holds most of their mail, and offers tagging.
 
 import { ask, element } from "../common/page.js";
+import { isHostMissing } from "../common/problem.js";
 import { text } from "../common/text.js";
 import { on, startPage } from "./parts/frame.js";
 import { showSummary } from "./parts/summary.js";
@@ -28,12 +29,20 @@ async function exchange(changes) {
   element("#tagging-on").hidden = !isOn;
 }
 
+async function load() {
+  try {
+    await exchange({});
+  } catch (error) {
+    if (!isHostMissing(error)) {
+      throw error;
+    }
+    location.replace("helper.html");
+  }
+}
+
 on(element("#tagging"), "click", () => exchange({ tagging: true }));
 on(element("#try"), "click", async () => {
   element("#no-mail").textContent = (await ask("tryPicker")) ? "" : text("welcomeNoMail");
 });
 on(element("#sort"), "click", () => location.assign("review.html"));
-startPage(
-  () => exchange({}),
-  async (progress) => leadTo(await showSummary(progress)),
-);
+startPage(load, async (progress) => leadTo(await showSummary(progress)));

@@ -1,4 +1,7 @@
 import sys
+from contextlib import suppress
+
+import psutil
 
 from mailmind.install.addon import addon_id
 from mailmind.install.host import manifest_file
@@ -17,24 +20,34 @@ def problem_shown(user, command="mailmind doctor"):
     return user.sees("popup", "#problem-message")
 
 
-def test_each_fault_is_named_and_the_command_shown_mends_it(install, sample, filed):
+def test_the_addon_alone_waits_for_the_host_and_then_names_each_of_its_faults(install, sample, filed):
     thunderbird, user = install(sample)
     manifest = manifest_file(thunderbird.home)
     registered = manifest.read_text()
     manifest.unlink()
     with thunderbird:
-        wait_for(lambda: "not installed" in user.sees("tab", "#problem"))
-        assert "not installed" in problem_shown(user, "mailmind install")
+        user.wait_to_see("mailmind-linux.tar.gz", "#steps")
+        user.screen.screenshot("helper")
+        thunderbird.chrome("tabmail.closeOtherTabs(0);")
+        assert "not installed" in problem_shown(user, command="")
         user.screen.screenshot("picker-host-missing")
-        user.close_picker()
+        user.click("popup", "#get-helper")
+        user.wait_to_see("install.sh", "#steps")
+        user.wait_for_picker_to_close()
 
         manifest.write_text(registered)
+        wait_for(lambda: user.sees("tab", "#try") and not user.sees("tab", "#problem"))
+        user.wait_until_learned(filed)
+
         for script, words, command in (
             ("exit 3", "stopped, or could not start", "doctor"),
             ("echo hello; cat >/dev/null", "stopped, or could not start", "doctor"),
             (f"exec '{sys.executable}' -c '{OTHER_VERSION}'", "different versions", "install"),
         ):
             thunderbird.replace_host(script)
+            for host in thunderbird.hosts():
+                with suppress(psutil.NoSuchProcess):
+                    host.kill()
             assert words in problem_shown(user, f"mailmind {command}")
             user.close_picker()
 
