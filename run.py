@@ -115,7 +115,7 @@ def install(*options: str) -> None:
 def package(*options: str) -> None:
     if sys.platform != "linux":
         sys.exit("The packages for all systems are built on Linux. Run this there, or let the release workflow do it.")
-    if not options or {"windows", "--homepage"} & set(options):
+    if "windows" in options or not any(option.startswith(("linux", "macos", "--pin")) for option in options):
         install_missing(WINDOWS_PACKAGE_PROGRAMS)
     run(environment(ROOT / ".venv", "--editable", ".[package]") / "python", "-m", "packager", *options)
 

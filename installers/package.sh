@@ -53,4 +53,9 @@ said=$(set -e; install "$@" 2>&1)
 status=$?
 printf '%s\n' "$said"
 show "$said"
+# "Run as a Program" opens a terminal for this script alone, which then leads its session. It would close unread.
+if [ -t 0 ] && [ "$(cut -d ' ' -f 6 /proc/$$/stat 2>/dev/null)" = $$ ]; then
+  printf '\nPress Enter to close this window.'
+  read -r _
+fi
 exit $status

@@ -1,4 +1,4 @@
-"""Builds the packages that users download. Each is an ordinary Python with MailMind's wheels in it, and an installer."""
+"""Builds the packages that users download: an ordinary Python with MailMind's wheels in it, and an installer."""
 
 from pathlib import Path
 

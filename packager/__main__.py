@@ -22,7 +22,7 @@ from packager.notices import FILE_NAME, write_notices
 from packager.program import assemble_program
 from packager.targets import TARGETS, Target
 from packager.wheels import build_wheel, pin_wheels
-from packager.windows import write_installer
+from packager.windows import installer_notices, write_installer
 
 _SOURCES = ("host", "extension", "manifest.json", "pyproject.toml", "README.md", "LICENSE")
 _CHECKSUMS = "SHA256SUMS"
@@ -46,6 +46,7 @@ def package(
     with tempfile.TemporaryDirectory() as scratch:
         source = _copy_source(Path(scratch, "source"), homepage)
         write_addon(DIST / "mailmind.xpi", source / "extension")
+        (DIST / "mailmind.xpi").chmod(0o644)
         wheel = build_wheel(source, Path(scratch))
         for target in TARGETS:
             if not systems or {target.name, target.system} & set(systems):
@@ -69,7 +70,8 @@ def _copy_source(source: Path, homepage: str) -> Path:
 
 def _build(target: Target, wheel: Path, program: Path) -> None:
     print(f"Building the package for {target.name}", file=sys.stderr)
-    write_notices(program / FILE_NAME, assemble_program(target, wheel, program))
+    notices = assemble_program(target, wheel, program)
+    write_notices(program / FILE_NAME, notices + (installer_notices() if target.system == "windows" else []))
     shutil.copy(program / FILE_NAME, DIST / f"notices-{target.name}.txt")
     shutil.copy(ROOT / "LICENSE", program / "LICENSE.txt")
     (program / MARK).touch()

@@ -36,14 +36,15 @@ def install_wheel(target: Target, wheel: Path, program: Path) -> None:
 
 
 def wheel_notices(site_packages: Path) -> list[Notice]:
-    notices = []
-    for wheel in importlib.metadata.distributions(path=[str(site_packages)]):
-        about = wheel.metadata
-        files = [site_packages / file for file in wheel.files or () if _LICENCE_FILE.search(str(file))]
-        # The older field may hold a whole text.
-        named = [name for name in about.get_all("License-Expression") or about.get_all("License", ()) if len(name) < 80]
-        notices.append(Notice(wheel.name, wheel.version, next(iter(named), "see its text"), licence_texts(files)))
-    return notices
+    return [wheel_notice(wheel) for wheel in importlib.metadata.distributions(path=[str(site_packages)])]
+
+
+def wheel_notice(wheel: importlib.metadata.Distribution) -> Notice:
+    about = wheel.metadata
+    files = [Path(str(file.locate())) for file in wheel.files or () if _LICENCE_FILE.search(str(file))]
+    # The older field may hold a whole text.
+    named = [name for name in about.get_all("License-Expression") or about.get_all("License", ()) if len(name) < 80]
+    return Notice(wheel.name, wheel.version, next(iter(named), "see its text"), licence_texts(files))
 
 
 def _install(target: Target, program: Path, *what: str | Path) -> None:

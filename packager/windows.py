@@ -1,10 +1,13 @@
 """Wraps the program in an installer, with NSIS."""
 
+import importlib.metadata
 import json
 import subprocess
 from pathlib import Path
 
 from packager import ROOT
+from packager.notices import Notice
+from packager.wheels import wheel_notice
 
 MOST_BYTES = 60_000_000
 _PREFIX = "setup_"
@@ -19,6 +22,13 @@ def write_installer(program: Path, version: str, file: Path) -> None:
     subprocess.run(["makensis", *options, ROOT / "installers/windows.nsi"], check=True)
     if file.stat().st_size > MOST_BYTES:
         raise SystemExit(f"{file} has grown past {MOST_BYTES:,} bytes. Look for what a new dependency has brought.")
+
+
+def installer_notices() -> list[Notice]:
+    """The installer has code of NSIS in it, and the two commands are launchers from the library `installer`."""
+    version, licence = (subprocess.check_output(["makensis", option], text=True) for option in ("-VERSION", "-LICENSE"))
+    nsis = Notice("NSIS", version.strip(), "Zlib", (licence.strip(),))
+    return [nsis, wheel_notice(importlib.metadata.distribution("installer"))]
 
 
 def _installer_texts() -> str:

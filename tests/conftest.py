@@ -8,6 +8,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all-under-wine", action="store_true", help="Run all of the host's tests on Windows Python.")
+
+
 def pytest_collection_modifyitems(items):
     """The longest test starts first, so that no core is left idle at the end."""
     items.sort(key=lambda item: item.path.name != "test_under_wine.py")

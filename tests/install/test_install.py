@@ -2,13 +2,14 @@ import json
 import sqlite3
 import sys
 from contextlib import closing
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
+import run
+from mailmind.errors import MailMindError
 from mailmind.install import host, thunderbird
 from mailmind.install.addon import addon_id
+from mailmind.install.connecting import connect
 from tests.support.mail import compose
 from tests.support.programs import PROGRAMS, Host, linux_only, mailmind, mailmind_json
 
@@ -94,7 +95,7 @@ def test_doctor_names_the_cause_and_a_remedy(home, damage, check, cause):
 @linux_only
 @pytest.mark.parametrize(
     ("place", "words", "status"),
-    [("snap/thunderbird", "portal", 0), (".var/app/org.mozilla.Thunderbird", "will not open", 1)],
+    [("snap/thunderbird", "portal", 0), (".local/share/flatpak/app/org.mozilla.Thunderbird", "will not open", 1)],
 )
 def test_a_sandbox_is_recognised_and_left_as_it_is(home, monkeypatch, place, words, status):
     monkeypatch.setenv("THUNDERBIRD", "/nowhere")
@@ -130,18 +131,11 @@ def test_the_places_on_macos(tmp_path, monkeypatch):
     assert thunderbird.find_profiles(tmp_path) == [tmp_path / "Library/Thunderbird/Profiles/a"]
 
 
-def test_the_registry_on_windows_with_a_stand_in_for_it(tmp_path, monkeypatch):
-    values = {}
-    registry = SimpleNamespace(
-        HKEY_CURRENT_USER="user",
-        REG_SZ=1,
-        SetValue=lambda root, key, _, value: values.update({(root, key): value}),
-        QueryValue=lambda *key: values[key],
-        DeleteKey=lambda *key: values.pop(key),
-    )
-    monkeypatch.setitem(sys.modules, "winreg", registry)
-    monkeypatch.setattr(sys, "platform", "win32")
-    file = host.register_host(tmp_path)
-    assert values == {("user", r"Software\Mozilla\NativeMessagingHosts\mailmind"): str(file)}
-    assert Path(json.loads(host.registered_manifest(tmp_path).read_text())["path"]).is_file()
-    assert (host.unregister_host(tmp_path), values) == (file, {})
+def test_the_microsoft_stores_python_is_refused_before_anything_is_written(tmp_path, monkeypatch):
+    store = "C:/Program Files/WindowsApps/PythonSoftwareFoundation.Python.3.13_3.13.2032.0_x64__qbz5n2kfra8p0"
+    monkeypatch.setattr(sys, "base_prefix", store)
+    with pytest.raises(MailMindError, match=r"Microsoft Store.*mailmind-setup\.exe"):
+        connect(tmp_path)
+    with pytest.raises(SystemExit) as ended:
+        run.install()
+    assert (ended.value.code, list(tmp_path.iterdir())) == (run.UNSUITABLE_PYTHON, [])

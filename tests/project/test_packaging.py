@@ -37,27 +37,14 @@ def repository(tmp_path):
     return copy
 
 
-def into_environment(home, requirement):
-    run(sys.executable, "-m", "venv", "--without-pip", home / "venv")
-    run(sys.executable, "-m", "pip", "--python", home / "venv/bin/python", "install", "-q", "--no-compile", requirement)
-    return home / "venv/bin/mailmind"
-
-
-def from_wheel(repository, home):
-    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", home / "dist", repository)
-    return into_environment(home, *home.glob("dist/*.whl"))
-
-
-def from_git(repository, home):
-    return into_environment(home, f"git+{repository.as_uri()}")
-
-
 @posix_only
-@pytest.mark.parametrize("install", [from_wheel, from_git])
-def test_it_trains_suggests_installs_and_writes_the_addon(install, repository, tmp_path, sample):
+def test_from_uv_it_trains_suggests_installs_and_writes_the_addon(repository, tmp_path, sample):
+    """uv builds a wheel of what git holds, so this finds a file that either leaves out."""
     home = tmp_path / "Zoë's home"
     home.mkdir()
-    options = {"program": install(repository, home), "env": as_user(home), "cwd": home}
+    uv = [sys.executable, "-m", "uv", "--quiet", "tool", "install", "--python", sys.executable]
+    run(*uv, f"git+{repository.as_uri()}", env=os.environ | as_user(home))
+    options = {"program": home / ".local/bin/mailmind", "env": as_user(home), "cwd": home}
     shutil.rmtree(repository)
 
     write_mbox_tree(home / "mail", sample)
@@ -82,7 +69,8 @@ def test_the_installer_installs_upgrades_and_uninstalls(repository, tmp_path, sa
     home = tmp_path / "Zoë's home"
     home.mkdir()
     monkeypatch.delenv("MAILMIND_HOME")
-    environment = os.environ | as_user(home) | {"PIP_NO_CACHE_DIR": "1"}
+    # Compiling all of scipy and numpy would take most of the time.
+    environment = os.environ | as_user(home) | {"PIP_NO_CACHE_DIR": "1", "PIP_COMPILE": "0"}
     # Not the whole PATH: pip runs any rustc that it finds, and that writes in the home.
     environment["PATH"] = os.pathsep.join([str(PROGRAMS), os.defpath])
     if sys.platform == "win32":

@@ -40,8 +40,9 @@ def as_user(home):
 class Host:
     """The host at the other end of real pipes."""
 
-    def __init__(self, command=(PROGRAMS / "mailmind-host",)):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    def __init__(self, command=(PROGRAMS / "mailmind-host",), env=None):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        self.process = subprocess.Popen(command, env=env, **pipes)
         self._last_id, self._parts = 0, []
 
     def __enter__(self):

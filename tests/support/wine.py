@@ -12,8 +12,9 @@ from tests.support.waiting import wait_for
 USER = "Jörg Müller"
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 # No debugger, browser or .NET, which would wait for a click or a download. numpy needs Microsoft's own ucrtbase, and
-# Python's `platform` would call through _wmi a function that Wine 8 lacks.
-_OVERRIDES = "winedbg.exe,winemenubuilder.exe,mscoree,mshtml,_wmi.pyd=d;ucrtbase=n,b"
+# Python's `platform` would call through _wmi a function that Wine 8 lacks. Each `stat` would ask the mount manager for
+# its drive's serial number, which makes the host's start five times as long.
+_OVERRIDES = "winedbg.exe,winemenubuilder.exe,mscoree,mshtml,_wmi.pyd,mountmgr.sys=d;ucrtbase=n,b"
 # Extensions written in Rust take their random numbers from this library, which Wine 8 lacks too.
 _RANDOM_NUMBERS = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
@@ -78,6 +79,9 @@ class Wine:
             return None
         values = re.findall(r'^(?:@|"(.*?)")="?(.*?)"?$', (self.drive / "key.reg").read_text("utf-16"), re.MULTILINE)
         return {_unescaped(name): _unescaped(value) for name, value in values}
+
+    def path(self, file):
+        return str(PureWindowsPath("C:/", file.relative_to(self.drive)))
 
     def file(self, windows_path):
         return self.drive.joinpath(*PureWindowsPath(windows_path).parts[1:])

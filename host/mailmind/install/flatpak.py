@@ -60,7 +60,7 @@ def _remove(flatpak_home: Path) -> None:
 
 
 def _keep_mozilla_directory(app: str) -> None:
-    """The sandbox's ~/.mozilla is empty at each start, unless it is kept among the app's own files. That opens nothing."""
+    """The sandbox's ~/.mozilla is empty at each start, unless it is kept with the app's files. That opens nothing."""
     command = ["flatpak", "override", "--user", "--persist=.mozilla", app]
     try:
         subprocess.run(command, check=True, capture_output=True, timeout=60)

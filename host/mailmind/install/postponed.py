@@ -1,7 +1,7 @@
 """Replaces or removes the add-on later, because Windows allows neither while Thunderbird has it open.
 
-Each job is noted under RunOnce, so that Windows does it at the next sign-in at the latest. An upgrade is finished sooner
-by this module, run as a program, and a removal by the uninstaller.
+Each job is noted under RunOnce, so that Windows does it at the next sign-in at the latest. An upgrade is finished
+sooner by this module, run as a program, and a removal by the uninstaller.
 """
 
 import subprocess
