@@ -25,6 +25,7 @@ install() {
     echo "This package does not run on this computer ($(uname -sm)). Get the one for your system and processor."
     exit 1
   fi
+  # shellcheck disable=SC2211 # its name has its version in it
   "$place.new"/bin/python3.* -I -m mailmind.install.program "$place"
   rm -rf "$place"
   mv "$place.new" "$place"

@@ -6,6 +6,8 @@ SetCompressor /SOLID lzma
 SetCompressorDictSize 32
 RequestExecutionLevel user
 ManifestDPIAware true
+ShowInstDetails nevershow
+ShowUninstDetails nevershow
 
 !include FileFunc.nsh
 !include LogicLib.nsh

@@ -23,6 +23,7 @@ jobs:
       - run: echo "$PWD/.venv/bin" >> "$GITHUB_PATH"
         if: runner.os != 'Windows'
       - run: Add-Content $env:GITHUB_PATH "$PWD\.venv\Scripts"
+        shell: pwsh
         if: runner.os == 'Windows'
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest --numprocesses=auto --ignore=tests/addon

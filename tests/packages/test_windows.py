@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import zipfile
 from contextlib import contextmanager
 
 import lief
@@ -69,6 +70,12 @@ def held_open(wine, file):
         yield
 
 
+def files_in(addon):
+    """A zip file's own bytes differ by the system that wrote it."""
+    with zipfile.ZipFile(addon) as package:
+        return {entry.filename: entry.CRC for entry in package.infolist()}
+
+
 def own_files(wine):
     """Windows itself deletes the uninstaller's copy in Temp."""
     return {path for path in wine.home.rglob("*") if path.is_file() and "Temp" not in path.parts}
@@ -82,7 +89,7 @@ def test_it_installs_learns_upgrades_while_running_and_leaves_nothing(wine, down
 
     install_silently(wine, installer)
     assert wine.registry(INSTALLED_APPS)["DisplayVersion"] == __version__
-    assert {addon.read_bytes() for addon in addons} == {download("mailmind.xpi").read_bytes()}
+    assert files_in(addons[0]) == files_in(addons[1]) == files_in(download("mailmind.xpi"))
     assert lief.PE.parse(registered_host(wine)).optional_header.subsystem.name == "WINDOWS_GUI"
     filed = {path: messages for path, messages in sample.items() if path != "Inbox"}
     with start_host(wine) as host:
