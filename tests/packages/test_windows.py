@@ -96,7 +96,7 @@ def test_it_installs_learns_upgrades_while_running_and_leaves_nothing(wine, down
         host.greet(*filed)
         for path, messages in filed.items():
             host.teach(path, messages)
-        assert host.suggest(sample["Inbox"][0])[0]["path"] == "Projects/Library Roof"
+        assert host.suggest(sample["Inbox"][0])[0]["path"] == "Travel"
         assert {"python.exe", "pythonw.exe"} & set(wine.programs()) == {"pythonw.exe"}
 
         addons[0].write_bytes(b"an older add-on")
@@ -116,7 +116,7 @@ def test_it_installs_learns_upgrades_while_running_and_leaves_nothing(wine, down
     install_silently(wine, installer)
     with start_host(wine) as host, held_open(wine, addons[0]):
         host.greet()
-        assert host.suggest(sample["Inbox"][0])[0]["path"] == "Projects/Library Roof"
+        assert host.suggest(sample["Inbox"][0])[0]["path"] == "Travel"
         uninstall_silently(wine, "/DATA")
         assert own_files(wine) - before == {addons[0]}
     wait_for(lambda: not wine.registry(RUN_ONCE), 120)

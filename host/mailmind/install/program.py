@@ -52,9 +52,12 @@ def remove_scripted_program(home: Path) -> None:
 
 def _runs_from(process: psutil.Process, directory: Path) -> bool:
     # A virtual environment's Python is a link to the system's, so only the command line tells where it belongs.
-    with suppress(psutil.Error, OSError):
-        programs = map(Path, [process.exe(), *process.cmdline()[:1]])
-        return any(one.is_absolute() and one.parent.resolve().is_relative_to(directory.resolve()) for one in programs)
+    # A system may refuse to tell either of the two.
+    for ask in (process.exe, lambda: process.cmdline()[0]):
+        with suppress(psutil.Error, OSError, IndexError):
+            program = Path(ask())
+            if program.is_absolute() and program.parent.resolve().is_relative_to(directory.resolve()):
+                return True
     return False
 
 

@@ -20,7 +20,7 @@ class Lock:
             # Closing any descriptor of the file would release this process's lock on it.
             if not self._file.exists():
                 self._file.touch(0o600)
-            connection = sqlite3.connect(self._file, seconds, isolation_level=None, check_same_thread=False)
+            connection = sqlite3.connect(self._file, timeout=seconds, isolation_level=None, check_same_thread=False)
             try:
                 connection.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.DatabaseError as error:
