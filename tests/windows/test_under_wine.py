@@ -18,9 +18,18 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux" or not shutil.which("win
 # Each start of a program takes seconds under Wine, so the usual run has only the tests of what systems do differently.
 OF_THE_SYSTEM = (
     "tests/install/test_on_windows.py",
+    "tests/store/test_store.py",
+    "tests/store/test_profiles.py",
+    "tests/store/test_migration.py",
+    "tests/mail/test_mailbox.py",
+    "tests/native/test_protocol.py",
+    "tests/native/test_faults.py::test_a_second_host_on_one_store_is_refused_and_the_first_goes_on",
+    "tests/cli/test_commands.py::test_train_then_suggest",
+    "tests/cli/test_commands.py::test_a_mailbox_large_enough_for_other_processes_is_learned_the_same",
 )
 # The others need Thunderbird, git or Wine itself.
 ALL = ("--ignore=tests/addon", "--ignore=tests/project/test_packaging.py", "--ignore=tests/windows", "tests")
+PYTEST = ("-m", "pytest", "-q", "-p", "no:cacheprovider")
 
 
 def add_python(program, scratch):
@@ -36,8 +45,7 @@ def test_the_hosts_tests_pass_on_windows_python(tmp_path, pytestconfig):
             downloading.result()
             program = program.rename(wine.home / "MailMind")
             chosen = ALL if pytestconfig.getoption("--all-under-wine") else OF_THE_SYSTEM
-            options = ("-q", "-p", "no:cacheprovider", "--durations=10")
-            status, printed = wine.run(program / "python.exe", "-m", "pytest", *options, *chosen, cwd=ROOT, seconds=3600)
+            status, printed = wine.run(program / "python.exe", *PYTEST, *chosen, cwd=ROOT, seconds=3600)
     print(printed)
     assert status == 0
     assert re.search(r"\b\d+ passed", printed)

@@ -30,7 +30,7 @@ class HostLink {
     }
     if (!this.#current || closedBy) {
       const connection = new Connection((problem) => this.#noteLoss(connection, problem));
-      this.#current = { connection, greeted: greet(connection) };
+      this.#current = { connection, greeted: this.#greetFirst(connection, closedBy?.report.code === "host_missing") };
     }
     return this.#current.greeted;
   }
@@ -74,6 +74,17 @@ class HostLink {
   /** For when the host may have changed them, as for a renamed folder. */
   forgetSettings() {
     this.#settings = null;
+  }
+
+  /**
+   * A host that has just been installed is not to blame for all the looks for it before.
+   * @param {Connection} connection
+   * @param {boolean} wasMissing
+   */
+  async #greetFirst(connection, wasMissing) {
+    await greet(connection);
+    this.#failures = wasMissing ? 0 : this.#failures;
+    return connection;
   }
 
   /**

@@ -24,10 +24,13 @@ def remove_everything(home: Path, with_data: bool) -> Iterator[Path]:
     if owns_program():
         withdraw(home, Path(sys.prefix))
         yield from leave_flatpaks(home)
+    stores = existing_stores()
     # Erasing is refused while a host that is not ours to end uses the data. Nothing else is removed then.
     if not with_data:
         mark_left_behind()
     elif erase_everything():
+        for store in stores:
+            _remove_empty_parents(store, home)
         yield data_directory()
     unregister_host(home)
     if was_registered:
