@@ -34,6 +34,8 @@ TEST_PROGRAMS = {
     "git": "git",
     "wine": "wine",
     "/usr/lib/wine/wine64": "wine64",
+    # Without it, Wine now and then finds an address taken that a program needs, and fails to start it.
+    "/usr/lib/wine/wine64-preloader": "wine64-preloader",
     "x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64",
 }
 WINDOWS_PACKAGE_PROGRAMS = {"makensis": "nsis"}

@@ -13,7 +13,7 @@ from mailmind.install.places import command_link, is_package, owns_program
 from mailmind.install.program import withdraw
 from mailmind.install.thunderbird import find_profiles
 from mailmind.store.erasing import erase_everything
-from mailmind.store.locations import data_directory
+from mailmind.store.locations import data_directory, existing_stores
 from mailmind.store.profiles import mark_left_behind
 
 
