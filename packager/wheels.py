@@ -43,7 +43,7 @@ def wheel_notice(wheel: importlib.metadata.Distribution) -> Notice:
     about = wheel.metadata
     files = [Path(str(file.locate())) for file in wheel.files or () if _LICENCE_FILE.search(str(file))]
     # The older field may hold a whole text.
-    named = [name for name in about.get_all("License-Expression") or about.get_all("License", ()) if len(name) < 80]
+    named = [name for field in ("License-Expression", "License") for name in about.get_all(field, []) if len(name) < 80]
     return Notice(wheel.name, wheel.version, next(iter(named), "see its text"), licence_texts(files))
 
 
