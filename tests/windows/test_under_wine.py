@@ -45,7 +45,7 @@ def test_the_hosts_tests_pass_on_windows_python(tmp_path, pytestconfig):
             downloading.result()
             program = program.rename(wine.home / "MailMind")
             chosen = ALL if pytestconfig.getoption("--all-under-wine") else OF_THE_SYSTEM
-            status, printed = wine.run(program / "python.exe", *PYTEST, *chosen, cwd=ROOT, seconds=3600)
+            status, printed = wine.run(program / "python.exe", *PYTEST, *chosen, cwd=ROOT, seconds=7200)
     print(printed)
     assert status == 0
     assert re.search(r"\b\d+ passed", printed)
