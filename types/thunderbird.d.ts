@@ -240,6 +240,8 @@ declare const messenger: {
   runtime: {
     connect(): Port;
     connectNative(name: string): Port;
+    getManifest(): { homepage_url?: string };
+    getPlatformInfo(): Promise<{ os: string; arch: string }>;
     sendMessage(message: object): Promise<any>;
     onConnect: Listenable<(port: Port) => void>;
     onInstalled: Listenable<(details: { reason: string }) => void>;
@@ -274,6 +276,7 @@ declare const messenger: {
       width: number;
       height: number;
     }): Promise<unknown>;
+    openDefaultBrowser(url: string): Promise<void>;
     update(windowId: number, properties: { focused: boolean }): Promise<unknown>;
   };
 };

@@ -30,7 +30,7 @@ function tryAgain() {
 }
 
 translatePage();
-element("footer").before(...createNotices(tryAgain));
+element("footer").before(...createNotices(tryAgain, () => window.close()));
 element("#unseen").addEventListener("click", () => ask("showLog").then(() => window.close()));
 watchProgress((progress) => {
   showProgress(progress);

@@ -57,7 +57,7 @@ def test_words_are_trained_tested_edited_and_carried_over(tmp_path):
     (result,) = mailmind_json("words", "train", tmp_path / "mail", tmp_path / "labels.csv")
     assert (result["training"], result["test"], result["weighted"]["top1"]) == (18, 2, 1)
 
-    assert "█ 30" in mailmind("words", "set", "zorp", "sender", "Niece", "30").stdout
+    assert "█ 30" in mailmind("words", "set", "zorp", "sender", "Niece", "30").stdout.replace("#", "█")
     mailmind("words", "export", tmp_path / "words.csv")
     mailmind("erase", "--yes")
     mailmind("words", "import", tmp_path / "words.csv")

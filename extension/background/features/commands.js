@@ -157,6 +157,7 @@ export const commands = Object.freeze({
 
   status: () => mailbox.askStatus(),
   about: async () => (await host.connect()).about,
+  showHelper: () => progress.openDashboard("helper.html"),
   resume: () => learner.compare(),
 
   /** @param {{folderIds?: string[]}} details */

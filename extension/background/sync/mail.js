@@ -100,6 +100,8 @@ export async function readOrStandIn(header, seconds) {
   const key = keyOf(header);
   // Of a POP3 message that was fetched in part, the list knows nearly all.
   const reading = header.headersOnly ? Promise.resolve("") : readRaw({ id: header.id, key });
+  // A host that is slow to start must not use up the message's time. If it fails, the next request says so.
+  await host.connect().catch(() => {});
   const raw = await withTimeout(reading, seconds, () => new Error()).catch(() => abandonReading(key));
   return raw ? { key, raw, provisional: false } : asStandIn(header);
 }

@@ -1,6 +1,7 @@
 """mailmind words"""
 
 import math
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -132,7 +133,9 @@ def _chart(word: str, scores: list[ClassScore], as_json: bool) -> None:
         say_json({"word": word, "scores": scores})
     elif used := sorted((score for score in scores if any(score.counts)), key=lambda score: -max(score.counts)):
         largest = max(used[0].counts)
-        bars = ((s.label, *(f"{'█' * round(_BAR * n / largest):{_BAR}} {n:g}" for n in s.counts)) for s in used)
+        # A pipe on Windows has a code page, which may lack the block.
+        block = "█" if "█".encode(sys.stdout.encoding, "ignore") else "#"
+        bars = ((s.label, *(f"{block * round(_BAR * n / largest):{_BAR}} {n:g}" for n in s.counts)) for s in used)
         say_table([(word, "Sender", "Recipient"), *bars], indent="")
     else:
         say(f"No class has a count for {word}.")

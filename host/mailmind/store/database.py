@@ -164,7 +164,7 @@ class Database:
             # SQLite gives its journal files the mode of this one.
             if file and not file.exists():
                 file.touch(0o600)
-            connection = sqlite3.connect(file or ":memory:", 30, isolation_level=None, check_same_thread=False)
+            connection = sqlite3.connect(file or ":memory:", timeout=30, isolation_level=None, check_same_thread=False)
             self._connections[threading.get_ident()] = connection
             self._format(connection)
             connection.executescript(_SETTINGS)
