@@ -248,6 +248,8 @@ declare const messenger: {
   runtime: {
     connect(): Port;
     connectNative(name: string): Port;
+    getManifest(): { homepage_url?: string };
+    getPlatformInfo(): Promise<{ os: string; arch: string }>;
     sendMessage(message: object): Promise<any>;
     onConnect: Listenable<(port: Port) => void>;
     onInstalled: Listenable<(details: { reason: string }) => void>;
@@ -287,6 +289,7 @@ declare const messenger: {
       width: number;
       height: number;
     }): Promise<unknown>;
+    openDefaultBrowser(url: string): Promise<void>;
     update(windowId: number, properties: { focused: boolean }): Promise<unknown>;
   };
 };

@@ -13,6 +13,7 @@ import pytest
 PROGRAMS = Path(sys.executable).parent
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals, modes or names that Windows lacks")
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="tests/windows runs it under Wine")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it names Linux's directories")
 
 
@@ -39,8 +40,9 @@ def as_user(home):
 class Host:
     """The host at the other end of real pipes."""
 
-    def __init__(self, command=(PROGRAMS / "mailmind-host",)):
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    def __init__(self, command=(PROGRAMS / "mailmind-host",), env=None):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        self.process = subprocess.Popen(command, env=env, **pipes)
         self._last_id, self._parts = 0, []
 
     def __enter__(self):
