@@ -141,7 +141,8 @@ def test(*pytest_options: str) -> None:
     run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/node")
     run("npx", "--no-install", "tsc")
     run("node", "--test", *sorted(ROOT.glob("tests/node/*.test.js")))
-    run(programs / "pytest", "--numprocesses=2", "--dist=worksteal", *pytest_options)
+    # Tests in Thunderbird often wait, so a third process keeps two cores busy. Those of a file may share their setup.
+    run(programs / "pytest", "--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder", *pytest_options)
 
 
 def main() -> None:

@@ -34,7 +34,7 @@ def saved(directory, *raws):
 def test_train_then_suggest(mail, sample, tmp_path):
     before = {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()}
     assert mailmind_json("train", mail, "--me", OWNER) == [
-        {"messages": 91, "folders": 7, "unreadable": 0, "forgotten": 0}
+        {"messages": 91, "folders": 7, "unreadable": 0, "forgotten": 0, "tags": 0}
     ]
     assert {file: file.read_bytes() for file in mail.rglob("*") if file.is_file()} == before
 
@@ -150,7 +150,9 @@ def test_a_mailbox_large_enough_for_other_processes_is_learned_the_same(mail, sa
 def test_a_damaged_message_is_counted_and_stops_nothing(tmp_path):
     (tmp_path / "mail").mkdir()
     saved(tmp_path / "mail", b"\x89PNG", compose(text="!!", Content_Transfer_Encoding="base64"), compose())
-    assert mailmind_json("train", tmp_path / "mail") == [{"messages": 2, "folders": 1, "unreadable": 2, "forgotten": 0}]
+    assert mailmind_json("train", tmp_path / "mail") == [
+        {"messages": 2, "folders": 1, "unreadable": 2, "forgotten": 0, "tags": 0}
+    ]
 
 
 def test_an_excluded_folder_is_forgotten_and_not_read_again(mail):
