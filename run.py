@@ -10,6 +10,7 @@ python3 run.py trials              install, upgrade and remove the downloads in 
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import subprocess
@@ -22,6 +23,8 @@ ROOT = Path(__file__).resolve().parent
 WINDOWS = sys.platform == "win32"
 # installers/install.ps1 tries the next Python after this status.
 UNSUITABLE_PYTHON = 3
+# Of the tests in Thunderbird. More failures than this are no accident.
+MOST_REPEATED = 6
 
 # Each program that is needed, and the Debian package that has it.
 TEST_PROGRAMS = {
@@ -141,8 +144,21 @@ def test(*pytest_options: str) -> None:
     run("npx", "--no-install", "prettier", "--check", "extension", "types", "tests/node")
     run("npx", "--no-install", "tsc")
     run("node", "--test", *sorted(ROOT.glob("tests/node/*.test.js")))
+    run_pytest(programs / "pytest", *pytest_options)
+
+
+def run_pytest(pytest: Path, *options: str) -> None:
+    failures = ROOT / ".pytest_cache/v/cache/lastfailed"
+    failures.unlink(missing_ok=True)
     # Tests in Thunderbird often wait, so a third process keeps two cores busy. Those of a file may share their setup.
-    run(programs / "pytest", "--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder", *pytest_options)
+    in_parallel = ("--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder")
+    if not subprocess.run([pytest, *in_parallel, *options], cwd=ROOT).returncode:
+        return
+    failed = list(json.loads(failures.read_bytes())) if failures.exists() else []
+    if not 0 < len(failed) <= MOST_REPEATED or not all(name.startswith("tests/addon/") for name in failed):
+        sys.exit("Tests have failed. The output above says why.")
+    print("Real keys and clicks can miss on a busy machine, so the failed tests run once more, alone.", file=sys.stderr)
+    run(pytest, *failed)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import { confirm, showUnseenMoves } from "./features/notices.js";
 import { picker } from "./features/picker.js";
 import { followSending } from "./features/sending.js";
 import { addShortcuts } from "./features/shortcuts.js";
-import { alignTags, isBeingTagged, takeAsCorrection } from "./features/tags.js";
+import { alignTags, takeAsCorrection } from "./features/tags.js";
 import { host } from "./host/port.js";
 import { memory, recalled, remember } from "./memory.js";
 import { followAddressBook } from "./sync/contacts.js";
@@ -21,7 +21,7 @@ import { progress } from "./sync/progress.js";
 import { noteTagsChanged, shareTagLabels } from "./sync/tags.js";
 import { servePages } from "./thunderbird/addon.js";
 import { onMessageChanged } from "./thunderbird/messages.js";
-import { onTagsDefined } from "./thunderbird/tags.js";
+import { isBeingTagged, onTagsDefined } from "./thunderbird/tags.js";
 import { onSelected } from "./thunderbird/windows.js";
 import { whenQuiet } from "./time.js";
 

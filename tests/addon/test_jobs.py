@@ -175,6 +175,9 @@ def test_the_log_undoes_after_a_restart_what_was_filed_while_the_host_was_frozen
 def test_retraining_says_when_it_is_done(office):
     user = office.user
     user.open_dashboard("overview")
+    # The list above the button comes late, and moves it.
+    user.wait_to_see("Check what is filed")
+    user.wait_to_see("Messages learned")
     user.click("tab", "#retrain")
     user.wait_to_see("Retraining is done")
     wait_for(lambda: user.notifications() == ["Retraining is done."])

@@ -31,8 +31,11 @@ def test_letters_straight_after_the_shortcut_harm_no_mail(install):
         user.screen.screenshot("picker-slips")
         assert not user.preselected()
         time.sleep(1)
+        wait_for(lambda: thunderbird.page("popup", "return document.hasFocus();"))
         user.screen.press("ctrl+a", "BackSpace")
-        user.screen.type("anna\n")
+        user.screen.type("anna")
+        wait_for(lambda: user.preselected() == "Clients/Anna")
+        user.screen.press("Return")
         wait_for(lambda: [state["folder"][-4:] for state in fast.states()[meant]] == ["Anna"])
         assert thunderbird.errors() == []
 

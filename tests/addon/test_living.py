@@ -1,10 +1,11 @@
 import time
 
 from tests.support.living import LivingMailbox
-from tests.support.mail import compose, message_id, now
+from tests.support.mail import ME, compose, message_id, now
 from tests.support.stores import files_with
-from tests.support.thunderbird import IMAP, LOCAL
+from tests.support.thunderbird import IMAP, LOCAL, Thunderbird
 from tests.support.traffic import has_settled, spy_on, taught
+from tests.support.user import User
 from tests.support.waiting import wait_for
 
 
@@ -40,12 +41,16 @@ def test_old_mail_on_a_server_is_downloaded_newest_first_across_folders(install,
     assert max(abs(age - due) for age, due in zip(oldest, sorted(oldest), strict=True)) < 30
 
 
-def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(install):
-    thunderbird, user = install({"Inbox": [compose()], "A": daily_mail("a", 3000), "B": daily_mail("b", 3000)})
+def test_first_learning_is_newest_first_can_be_paused_and_reads_nothing_twice(tmp_path, screen):
+    mailbox = {"Inbox": [compose()], "A": daily_mail("a", 3000), "B": daily_mail("b", 3000)}
+    user = User(thunderbird := Thunderbird(tmp_path / "home", screen, mailbox, ME))
+    # Both folders have their index by the time that learning begins.
+    user.install_in_used_profile()
     requests = spy_on(thunderbird)
     badge = """return win.document.querySelector("button[id^=mailmind_] .spaces-badge-container").textContent;"""
     with thunderbird:
-        user.wait_to_see(" of ", "#progress")
+        user.turn_on()
+        user.wait_to_see("of 6,00", "#progress")
         wait_for(lambda: thunderbird.chrome(badge).endswith("%"))
         user.open_dashboard()
         wait_for(lambda: taught(requests, False))

@@ -65,6 +65,8 @@ def shared_desk(tmp_path_factory, screen):
 @pytest.fixture
 def desk(shared_desk):
     yield shared_desk
+    if shared_desk.thunderbird.has_page("popup"):
+        shared_desk.user.close_picker()
     assert shared_desk.thunderbird.errors() == []
 
 
@@ -83,13 +85,16 @@ def test_a_key_sets_a_likely_tag_and_takes_it_back_and_enter_files_the_tagged_me
 
 def test_any_tag_is_found_by_typing_alone_or_before_a_folder_and_is_learned(desk):
     user, first = desk.user, desk.receive(about())
-    user.search("alt+shift+s", "#to")
-    user.screen.screenshot("picker-tag-search")
-    user.close_picker("Return")
+    # So soon after the shortcut, a tag could pass for the work of a stray key.
+    user.pick()
+    user.screen.type("#to\n")
+    user.wait_for_picker_to_close()
+    time.sleep(1)
     wait_for(lambda: desk.tags(first) == {"$label4"})
 
     second = desk.receive(about())
     user.search("alt+shift+s", "#to do")
+    user.screen.screenshot("picker-tag-search")
     user.screen.press("ctrl+Return")
     user.screen.type("accounts\n")
     wait_for(lambda: desk.tags(second, "Accounts") == {"$label4"})

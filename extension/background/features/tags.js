@@ -9,7 +9,6 @@ import { mailbox } from "../sync/mailbox.js";
 import { offerInNotification } from "../thunderbird/addon.js";
 import { realFolderIds } from "../thunderbird/folders.js";
 import { everyMessage, listMessages, pages } from "../thunderbird/lists.js";
-import { currentHeader } from "../thunderbird/messages.js";
 import { changeTags, definedTags, defineTag, isMailMinds, relabelTag, undefineTag } from "../thunderbird/tags.js";
 import { inTurn } from "../time.js";
 import { mailWith } from "./people.js";
@@ -20,14 +19,6 @@ const READ_SECONDS = 60;
 const MOST_RETAGGED = 100_000;
 // In place of a key, this tells the host that it was not the user who took a tag off.
 const TAKEN_OFF = "";
-
-/** @type {Set<number>} Messages that MailMind is tagging right now. Their events are no corrections. */
-const beingTagged = new Set();
-
-/** @param {MessageHeader} header */
-export function isBeingTagged({ id }) {
-  return beingTagged.has(id);
-}
 
 /**
  * For a change that the user has made.
@@ -63,20 +54,11 @@ async function offerToRetag(header) {
  * @returns {Promise<boolean>} False if the message has been moved or deleted just now.
  */
 async function changeOurTags(id, change) {
-  beingTagged.add(id);
-  try {
-    const withOthers = (/** @type {string[]} */ keys) => [
-      ...keys.filter((key) => !isMailMinds(key)),
-      ...change(keys.filter(isMailMinds)),
-    ];
-    return (await changeTags(id, withOthers)) !== null;
-  } catch {
-    return false;
-  } finally {
-    // The change's event comes before the answer to any later call.
-    await currentHeader(id);
-    beingTagged.delete(id);
-  }
+  const withOthers = (/** @type {string[]} */ keys) => [
+    ...keys.filter((key) => !isMailMinds(key)),
+    ...change(keys.filter(isMailMinds)),
+  ];
+  return (await changeTags(id, withOthers).catch(() => null)) !== null;
 }
 
 /**

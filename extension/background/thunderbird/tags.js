@@ -6,6 +6,9 @@ import { changeMessage, currentHeader } from "./messages.js";
 // Tags are sorted by their ordinal, or else their key, and the first nine get the number keys. This sorts after any key.
 const LAST = "~~~";
 
+/** @type {Set<number>} The messages whose tags MailMind is changing right now. */
+const beingTagged = new Set();
+
 export function definedTags() {
   return messenger.messages.tags.list();
 }
@@ -72,7 +75,16 @@ export function changeTags(id, change) {
     }
     const tags = [...new Set(change(before))];
     const differs = tags.toSorted().join(" ") !== before.toSorted().join(" ");
-    await (differs && changeMessage(id, { tags }));
+    if (differs) {
+      beingTagged.add(id);
+      // The change's event comes before the answer to any later call.
+      await changeMessage(id, { tags }).finally(() => currentHeader(id).then(() => beingTagged.delete(id)));
+    }
     return differs;
   });
+}
+
+/** @param {MessageHeader} header Its change is then neither a correction nor the work of a stray key. */
+export function isBeingTagged({ id }) {
+  return beingTagged.has(id);
 }

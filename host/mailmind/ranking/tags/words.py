@@ -61,7 +61,7 @@ class TagWords:
         places = self.columns.searchsorted(columns)
         is_known = np.append(self.columns, -1)[places] == columns
         weights = (np.append(self.weights[:, tag], 0)[places] * is_known).sum(axis=0)
-        is_telling = weights > max(weights.max(initial=0) / 2, -weights.min(initial=0))
+        is_telling = weights > weights.max(initial=0) / 2
         return dict(zip(words[is_telling].tolist(), weights[is_telling].tolist(), strict=True))
 
 
