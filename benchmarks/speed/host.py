@@ -134,7 +134,8 @@ def time_proposals():
     inbox = [raw for _, raw in piled_up_inbox(_PILED_UP)]
     with Host() as host:
         host.greet()
-        host.greet("Inbox", *(folder["key"] for folder in host.ask("status")["folders"]))
+        paths = ["Inbox", *(folder["key"] for folder in host.ask("status")["folders"])]
+        host.ask("set_folders", folders=[{"key": path, "path": path} for path in paths])
         for start in range(0, len(inbox), 1000):
             host.ask("learn", folder="Inbox", messages=as_messages(inbox[start : start + 1000]), backlog=True)
         host.ask("settle")
