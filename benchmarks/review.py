@@ -40,8 +40,13 @@ def learned(mailbox):
         mailmind("install", env=as_user(thunderbird.home))
         user = User(thunderbird)
         with thunderbird:
-            until(lambda: f"learned: {count:,}." in user.sees("tab", "body") and not user.sees("tab", "#progress"))
+            until(lambda: not user.sees("tab", "#progress") and count_learned(user) == count)
             yield user
+
+
+def count_learned(user):
+    """By folder, because the total counts the copies of a message once."""
+    return sum(folder["messages"] - folder["provisional"] for folder in user.ask("status")["folders"])
 
 
 def until(test):

@@ -19,7 +19,7 @@ import { mailbox } from "../sync/mailbox.js";
 const CONFIDENT = 0.7;
 const DISPLAYED_SECONDS = 3;
 const SAMPLED = 30;
-// Ranking takes about a second for each hundred.
+// Ranking this many takes a second or two.
 const MOST_APART = 300;
 const SHOWN = 5;
 
