@@ -34,6 +34,8 @@ export class FolderState {
   undone = new Set();
   /** @type {Map<string, {to: FolderState, formerId: number}>} The latest moves out of it that IMAP may undo unseen. */
   movedAway = new Map();
+  /** @type {Map<string, MessageHeader>} By key, those whose new tags the host has yet to hear of. */
+  retagged = new Map();
 
   /**
    * @param {string} key

@@ -12,8 +12,6 @@ import { mailbox } from "./mailbox.js";
 // Tagging a selection brings an event for each message, and replacing a tag brings two.
 const QUIET_MS = 150;
 
-/** @type {Map<string, MessageHeader>} By key, each as it was after its latest change. */
-const changed = new Map();
 const teachSoon = whenQuiet(QUIET_MS, () =>
   inTurn("tag changes", teach).catch((error) => learner.reportFailure(error)),
 );
@@ -29,13 +27,14 @@ export async function shareTagLabels() {
 
 /** @param {MessageHeader} header */
 export function noteTagsChanged(header) {
-  changed.set(keyOf(header), header);
+  mailbox.stateOf(header).retagged.set(keyOf(header), header);
   teachSoon();
 }
 
 async function teach() {
-  const byFolder = Map.groupBy(changed.values(), (header) => mailbox.stateOf(header));
-  changed.clear();
+  const changed = mailbox.states().filter(({ retagged }) => retagged.size);
+  const byFolder = new Map(changed.map((folder) => [folder, [...folder.retagged.values()]]));
+  changed.forEach(({ retagged }) => retagged.clear());
   await mailbox.share();
   for (const [folder, headers] of memory.learning === "stopped" ? [] : byFolder) {
     if (await mayRead(folder, headers)) {
