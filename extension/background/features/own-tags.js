@@ -6,10 +6,10 @@ import { asStandIn, readOrStandIn } from "../sync/mail.js";
 import { currentHeader } from "../thunderbird/messages.js";
 import { changeTags, ownTags } from "../thunderbird/tags.js";
 import { inTurn, turnsTaken } from "../time.js";
+import { DISPLAYED_SECONDS } from "./suggesting.js";
 
 /** @typedef {{key: string, label: string, probability?: number, reason?: string, isSet: boolean}} OwnTag */
 
-const DISPLAYED_SECONDS = 3;
 const TAGGING = "own tags";
 
 /**

@@ -17,7 +17,7 @@ import { mailbox } from "../sync/mailbox.js";
 
 // Of all mail from here up, filed or not, nearly nine in ten goes to the first folder.
 const CONFIDENT = 0.7;
-const DISPLAYED_SECONDS = 3;
+export const DISPLAYED_SECONDS = 3;
 const SAMPLED = 30;
 // Ranking this many takes a second or two.
 const MOST_APART = 300;

@@ -14,7 +14,7 @@ from mailmind.mail.features import Features
 from mailmind.mail.message import Message
 from mailmind.ranking.batch import Batch, in_batches
 from mailmind.ranking.chance.alike import Alike
-from mailmind.ranking.chance.calibration import Calibration, Claim
+from mailmind.ranking.chance.calibration import SURPRISES, Calibration, Claim
 from mailmind.ranking.chance.habits import Habit, are_familiar, habits_of_passing_over, highest_probabilities
 from mailmind.ranking.chance.judge import judge_inputs
 from mailmind.ranking.chance.precedents import Precedents
@@ -25,8 +25,6 @@ from mailmind.ranking.labels import Labels
 from mailmind.ranking.model import RankingModel
 from mailmind.ranking.ranker import Inputs, Ranker
 
-# Habits change without warning, which nothing in the past shows. From 1 to 3% calibrate about alike.
-_SURPRISES = 0.02
 # The share that is followed of what the adapted judge takes off. What it adds is followed by the model's `trust`.
 _DOUBT_FOLLOWED = 0.5
 _NO_CORRECTION = Calibration()
@@ -114,7 +112,7 @@ class _Scores:
         # The judge may find the ranker too modest, but by no more than twice its odds.
         twice_the_odds = 2 * if_filed / (1 + if_filed)
         highest = highest_probabilities(self.evidence, self.order[:, 0], self._signs, self._alike)
-        first = np.min([judged, twice_the_odds, highest], axis=0) * (1 - _SURPRISES)
+        first = np.min([judged, twice_the_odds, highest], axis=0) * (1 - SURPRISES)
         share_of_others = np.minimum(first / if_filed, (1 - first) / (1 - if_filed + 1e-9)).clip(max=1)
         probabilities: Floats = self._if_filed * share_of_others[:, None]
         probabilities[self._firsts] = first

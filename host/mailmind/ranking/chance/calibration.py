@@ -10,6 +10,9 @@ from mailmind.arrays import Floats, Ints, logistic
 from mailmind.ranking.chance.backlog import dealt_with_until
 from mailmind.ranking.history import History
 
+SURPRISES = 0.02
+"""Habits change without warning, which nothing in the past shows. From 1 to 3% calibrate about alike."""
+
 # A claim counts for half once later claims for its label add up to this much probability, because habits change.
 _HALF_LIFE = 10
 # How firmly each correction is held to zero: for all claims, for the adjustment, for sureness, and for each label.

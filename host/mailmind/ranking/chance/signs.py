@@ -6,14 +6,13 @@ from mailmind.arrays import Floats, numbers_within_runs
 from mailmind.ranking.chance.alike import Alike
 from mailmind.ranking.chance.precedents import Precedents
 from mailmind.ranking.evidence.cells import shares
-from mailmind.ranking.evidence.matching import Group
+from mailmind.ranking.evidence.matching import WEIGHT_BY_RANK, Group
 from mailmind.ranking.evidence.query import closeness
 
 Signs = dict[str, Floats]
 """Each has a row for each message, with an entry for each fate."""
 
 _GROUPS = (Group.CONVERSATION, Group.TOPIC, Group.SENDER, Group.AUDIENCE, Group.ORGANIZATION)
-_WEIGHT_BY_RANK = 0.7 ** np.arange(101)
 _NEIGHBOURS = 60
 _AGE_THAT_HALVES = 100
 _RIDGE = 0.05
@@ -29,7 +28,7 @@ def _group_signs(precedents: Precedents) -> Signs:
     # One number for each group of each message.
     lists = earlier.owners * len(_GROUPS) + groups
     nearest_first = np.argsort(lists * (earlier.ages.max(initial=0) + 1) + earlier.ages, kind="stable")
-    by_rank = _WEIGHT_BY_RANK.take(numbers_within_runs(lists.take(nearest_first)), mode="clip")
+    by_rank = WEIGHT_BY_RANK.take(numbers_within_runs(lists.take(nearest_first)), mode="clip")
     counts = cells.total()
     tables = {
         "count": np.log1p(counts.clip(max=100)),

@@ -15,6 +15,9 @@ from mailmind.mail.terms import LOWEST_TERMS, Kind, term
 from mailmind.ranking.evidence.query import Query
 from mailmind.ranking.history import FORGOTTEN
 
+WEIGHT_BY_RANK = 0.7 ** np.arange(101)
+"""Of a group's member, by how many others are nearer in time."""
+
 _NEAREST = 1000
 """Of a group, only this many on each side of a message's date are looked at. Others would only slow the answer."""
 

@@ -91,10 +91,8 @@ class TagModel:
             """A message with two tags has two rows."""
             return len(set(self._example_of_each_filing[evidence.inquiry.groups.rows(evidence.number, group)].tolist()))
 
-        grounds, rows = (
-            Grounds(message, evidence, count_messages),
-            [scored.rows[scored.keys.index(key)] for key in keys],
-        )
+        grounds = Grounds(message, evidence, count_messages)
+        rows = [scored.rows[scored.keys.index(key)] for key in keys]
         reasons = []
         for key, (reason, _) in zip(keys, explain(grounds, rows, self._ranking.shipped.ranker), strict=True):
             # Short of an exact tie, the words weigh more than the ranker does.

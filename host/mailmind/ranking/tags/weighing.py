@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mailmind.arrays import Floats, logistic
+from mailmind.ranking.chance.calibration import SURPRISES
 
-# As for folders: habits change without warning.
-_SURPRISES = 0.02
 # How firmly the weights are held to those that ship, and each tag's correction to zero. A third of both scores alike.
 _PULL, _TAG_PULL = 3, 3
 # A trial counts for half once this many messages have followed it.
@@ -49,7 +48,7 @@ class Weighing:
     def probabilities(self, tags: Sequence[str], signs: Floats) -> Floats:
         """`signs` has a row for each tag."""
         log_odds = signs.reshape(-1, len(self.weights)) @ self.weights + [self.by_tag.get(tag, 0) for tag in tags]
-        return logistic(log_odds) * (1 - _SURPRISES)
+        return logistic(log_odds) * (1 - SURPRISES)
 
     def of_trials(self, trials: Sequence[TagTrial]) -> Floats:
         return self.probabilities([trial.tag for trial in trials], np.array([trial.signs for trial in trials]))

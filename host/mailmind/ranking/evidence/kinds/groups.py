@@ -8,13 +8,12 @@ from mailmind.ranking.evidence.cells import Cells, Columns, shares
 from mailmind.ranking.evidence.grounds import Grounds, Reason
 from mailmind.ranking.evidence.inquiry import Inquiry
 from mailmind.ranking.evidence.kind import EvidenceKind, Theme
-from mailmind.ranking.evidence.matching import Group, correspondent
+from mailmind.ranking.evidence.matching import WEIGHT_BY_RANK, Group, correspondent
 from mailmind.ranking.evidence.query import MINUTES_A_DAY, closeness
 
 _GROUPS = list(Group)
 _PROMISING = np.isin(_GROUPS, [Group.CONVERSATION, Group.TOPIC, Group.SENDER, Group.AUDIENCE])
 _FILINGS_IN_A_HABIT = 8
-_WEIGHT_BY_RANK = 0.7 ** np.arange(101)
 # The ranker has never seen larger groups, and would extrapolate.
 _LARGEST_COUNT = 300
 
@@ -40,7 +39,7 @@ class _Members:
 
 def promise(inquiry: Inquiry) -> Floats:
     members = inquiry.once(_Members)
-    is_near = _PROMISING.take(members.groups) & (members.ranks < len(_WEIGHT_BY_RANK))
+    is_near = _PROMISING.take(members.groups) & (members.ranks < len(WEIGHT_BY_RANK))
     cells = inquiry.query.cells(members.owners[is_near], members.labels[is_near])
     latest = cells.by_source(members.groups[is_near], len(_GROUPS)).best(1 / (1 + members.ranks[is_near]))
     total: Floats = latest.sum(axis=0)
@@ -62,7 +61,7 @@ def columns(inquiry: Inquiry) -> Columns:
         "streak": in_streak,
         # Several filings in a row, against a settled habit before them, mean that the habit has changed.
         "changed_habit": in_streak * habit_before**2,
-        "recent_share": shares(cells.total(_WEIGHT_BY_RANK.take(members.ranks, mode="clip")), 1e-3),
+        "recent_share": shares(cells.total(WEIGHT_BY_RANK.take(members.ranks, mode="clip")), 1e-3),
         "decayed_share": shares(cells.total(1 / (members.ages + 20)), 1e-3),
         "freshness": closeness(cells.least(members.ages) / 5),
         "days": closeness(days_apart),
